@@ -1,0 +1,133 @@
+"""Which pages the frames link to, and which of them the visitor is in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, reverse
+from django.utils.translation import gettext_lazy as _
+
+
+@dataclass(frozen=True)
+class Entry:
+    url_name: str
+    label: Any
+    icon: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    label: Any
+    icon: str
+    entries: Sequence[Entry]
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    label: Any
+    icon: str
+    is_current: bool = False
+
+
+@dataclass
+class Navigation:
+    sections: list[Link] = field(default_factory=list)
+    tabs: list[Link] = field(default_factory=list)
+    tools: list[Link] = field(default_factory=list)
+    everyone: list[Link] = field(default_factory=list)
+    account: list[Link] = field(default_factory=list)
+
+
+PATIENT_SECTIONS = [
+    Section(_("Overview"), "house", [Entry("dashboard:overview", _("Overview"))]),
+    Section(
+        _("Diary"),
+        "calendar-days",
+        [
+            Entry("dashboard:calendar", _("Calendar")),
+            Entry("dashboard:review", _("Needs a look")),
+            Entry("dashboard:places", _("Places")),
+            Entry("dashboard:people", _("People")),
+        ],
+    ),
+    Section(
+        _("Memories"),
+        "images",
+        [
+            Entry("reminiscence:story", _("Life story")),
+            Entry("media:library", _("Photos")),
+        ],
+    ),
+    Section(
+        _("Family"),
+        "message-circle-heart",
+        [
+            Entry("questions:queue", _("Questions")),
+        ],
+    ),
+    Section(
+        _("Routines"),
+        "sun",
+        [
+            Entry("routines:week", _("Typical week")),
+        ],
+    ),
+    Section(
+        _("Settings"),
+        "settings-2",
+        [
+            Entry("patients:settings", _("Profile")),
+        ],
+    ),
+]
+PATIENT_TOOLS = [
+    Entry("dashboard:search", _("Search"), "search"),
+    Entry("patients:notices", _("Notices"), "bell"),
+]
+EVERYONE = [Entry("patients:home", _("Everyone you care for"), "users")]
+ADMIN = [Entry("patients:admin", _("Site settings"), "sliders-horizontal")]
+ACCOUNT = [Entry("patients:account", _("Your account"), "key-round")]
+
+
+def for_patient(request: HttpRequest, patient_id: UUID) -> Navigation:
+    navigation = _with_sections(request, PATIENT_SECTIONS, patient_id)
+    navigation.tools = _links(PATIENT_TOOLS, patient_id)
+    navigation.everyone = _links(EVERYONE)
+    return navigation
+
+
+def for_site(request: HttpRequest) -> Navigation:
+    entries = EVERYONE + (ADMIN if _is_admin(request) else ACCOUNT)
+    return _with_sections(request, [Section(entry.label, entry.icon, [entry]) for entry in entries])
+
+
+def _is_admin(request: HttpRequest) -> bool:
+    return getattr(request.user, "is_admin", False)
+
+
+def _links(entries: Sequence[Entry], *args: UUID) -> list[Link]:
+    links = []
+    for entry in entries:
+        try:
+            links.append(Link(reverse(entry.url_name, args=args), entry.label, entry.icon))
+        except NoReverseMatch:
+            continue
+    return links
+
+
+def _with_sections(request: HttpRequest, sections: Sequence[Section], *args: UUID) -> Navigation:
+    """A page belongs to the entry with the longest address that its own address begins with."""
+    pages = [(section, links) for section in sections if (links := _links(section.entries, *args))]
+    above = [link.url for _section, links in pages for link in links if request.path.startswith(link.url)]
+    current = max(above, key=len, default=None)
+    navigation = Navigation(account=_links(ACCOUNT + (ADMIN[:1] if _is_admin(request) else [])))
+    for index, (section, links) in enumerate(pages):
+        # The first section's address begins every other, so it counts only when it is the page itself.
+        is_current = any(link.url == (current if index else request.path) for link in links)
+        navigation.sections.append(Link(links[0].url, section.label, section.icon, is_current))
+        if is_current:
+            navigation.tabs = [Link(link.url, link.label, link.icon, link.url == current) for link in links]
+    return navigation

@@ -1,0 +1,82 @@
+// Draws each map part. django-leaflet's own tag would start it from an inline script, which the CSP forbids.
+const PIN_PX = 30;
+const PHOTO_PX = 46;
+
+function textElement(text) {
+  return Object.assign(document.createElement("span"), { textContent: text ?? "" });
+}
+
+function pin({ properties }, position) {
+  const { kind = "place", label = "", number, image } = properties ?? {};
+  const size = image ? PHOTO_PX : PIN_PX;
+  const html = image ? Object.assign(new Image(), { src: image, alt: "" }) : textElement(number);
+  const icon = L.divIcon({ html, className: `map-pin map-pin-${kind}`, iconSize: [size, size] });
+  const marker = L.marker(position, { icon, title: label, keyboard: false, zIndexOffset: image ? -500 : 0 });
+  if (label && !image) {
+    marker.bindTooltip(textElement(label), { permanent: true, direction: "bottom", offset: [0, 11], opacity: 1 });
+  }
+  return marker;
+}
+
+function hideCrowdedLabels(element) {
+  const shown = [];
+  for (const label of element.querySelectorAll(".leaflet-tooltip")) {
+    const box = label.getBoundingClientRect();
+    const crowded = shown.some((o) => box.left < o.right && o.left < box.right && box.top < o.bottom && o.top < box.bottom);
+    label.classList.toggle("is-crowded", crowded);
+    if (!crowded) shown.push(box);
+  }
+}
+
+function lightWithRows(id, layer) {
+  for (const row of document.querySelectorAll(`[data-map-feature~="${CSS.escape(id)}"]`)) {
+    for (const [type, lit] of Object.entries({ mouseenter: true, focusin: true, mouseleave: false, focusout: false })) {
+      row.addEventListener(type, () => layer.getElement()?.classList.toggle("is-lit", lit));
+    }
+  }
+}
+
+function pickPosition(map, [latInput, lonInput]) {
+  const marker = pin({}, [0, 0]);
+  const show = () => latInput.value && lonInput.value && marker.setLatLng([latInput.value, lonInput.value]).addTo(map);
+  map.on("click", ({ latlng }) => {
+    latInput.value = latlng.lat.toFixed(6);
+    lonInput.value = latlng.wrap().lng.toFixed(6);
+    show();
+  });
+  for (const input of [latInput, lonInput]) input.addEventListener("change", () => show() && map.panTo(marker.getLatLng()));
+  if (show()) map.setView(marker.getLatLng(), 16, { animate: false });
+}
+
+function draw(element) {
+  if (element.leafletMap) return;
+  const map = L.Map.djangoMap(element, {
+    djoptions: JSON.parse(element.dataset.options),
+    scrollWheelZoom: false,
+    dragging: !L.Browser.mobile, // One finger scrolls the page; two move the map.
+    zoomSnap: 0.25,
+  });
+  element.leafletMap = map;
+  const features = L.geoJSON(JSON.parse(element.dataset.geojson), {
+    pointToLayer: pin,
+    style: ({ properties }) => ({ className: `map-line map-line-${properties?.kind ?? "route"}`, weight: 4 }),
+    onEachFeature({ properties }, layer) {
+      if (properties?.url) layer.on("click", () => location.assign(properties.url));
+      if (properties?.id) lightWithRows(properties.id, layer);
+    },
+  });
+  const bounds = features.getBounds();
+  const fit = () => bounds.isValid() && map.fitBounds(bounds, { padding: [56, 52], maxZoom: 17, animate: false });
+  if (!fit()) map.setView([30, 0], 2);
+  features.addTo(map);
+  map.on("zoomend", () => hideCrowdedLabels(element));
+  hideCrowdedLabels(element);
+  map.on("resize", fit);
+  new ResizeObserver(() => map.invalidateSize()).observe(element);
+  if (element.dataset.pick) pickPosition(map, element.dataset.pick.split(",").map((id) => document.getElementById(id)));
+  element.dispatchEvent(new CustomEvent("map:ready", { bubbles: true, detail: { map, features } }));
+}
+
+const drawAll = () => document.querySelectorAll(".map[data-geojson]").forEach(draw);
+document.addEventListener("DOMContentLoaded", drawAll);
+document.addEventListener("htmx:afterSettle", drawAll);
