@@ -35,7 +35,9 @@ def tint(colour: str, share: float = 0.35) -> str:
 class Pen:
     """Draws in its own frame; `at` gives a moved and scaled pen, so that each thing is drawn around (0, 0)."""
 
-    def __init__(self, image: Image.Image, rng: random.Random, origin: Point = (0, 0), scale: float = SUPERSAMPLING):
+    def __init__(
+        self, image: Image.Image, rng: random.Random, origin: Point = (0, 0), scale: float = SUPERSAMPLING
+    ) -> None:
         self.image, self.rng, self.origin, self.scale = image, rng, origin, scale
         self.draw = ImageDraw.Draw(image, "RGBA")
 

@@ -1,0 +1,143 @@
+"""What a card says after it has told who, where and when: an invitation to a feeling or an opinion.
+
+Nothing here has a right answer. Early on, invitations are open; in the middle stage they offer a simple choice or a
+liking; late, they are remarks that need no reply.
+"""
+
+import zlib
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_noop as _
+
+from apps.ontology import place_types
+
+STAGES = ("early", "middle", "late")
+
+# For each subject: the invitations for the early, the middle and the late stage.
+INVITATIONS: dict[str, tuple[tuple[str, ...], ...]] = {
+    "picture": (
+        (
+            _("What do you like about this picture?"),
+            _("How does this picture make you feel?"),
+            _("What catches your eye here?"),
+        ),
+        (_("Do you like this picture?"), _("Does this look like your kind of day?")),
+        (_("Here is a picture to enjoy."), _("We can look at this for as long as you like.")),
+    ),
+    "outing": (
+        (_("What makes a good day out, for you?"), _("Where do you most like to go?")),
+        (_("Do you like getting out and about?"), _("Do you prefer a quiet day or a busy one?")),
+        (_("It is good to get some fresh air."),),
+    ),
+    "company": (
+        (_("What makes someone good company?"), _("What do you most like doing together?")),
+        (_("Do you like a good chat?"), _("Do you prefer a big gathering or a small one?")),
+        (_("It is good to have company."),),
+    ),
+    "person": (
+        (_("What do you like about %(name)s?"), _("What would you like to say to %(name)s?")),
+        (_("Do you like this picture of %(name)s?"),),
+        (_("Here is %(name)s."),),
+    ),
+    "food": (
+        (_("What is your idea of a really good meal?"), _("What do you like to have with a hot drink?")),
+        (_("Do you prefer tea or coffee?"), _("Do you prefer something sweet or something savoury?")),
+        (_("It is good to sit down to something tasty."),),
+    ),
+    "nature": (
+        (_("What do you enjoy about being outdoors?"), _("Which season suits you best?")),
+        (_("Do you prefer the sun or the shade?"), _("Do you like the sound of birds?")),
+        (_("Fresh air, and the sun on your face."),),
+    ),
+    "sea": (
+        (_("What do you like about the sea?"),),
+        (_("Do you prefer a paddle or sitting on the sand?"),),
+        (_("The sound of the waves is so peaceful."),),
+    ),
+    "shops": (
+        (_("What makes a shop worth going back to?"),),
+        (_("Do you like having a look round the shops?"),),
+        (_("So many good things to look at."),),
+    ),
+    "worship": (
+        (_("What does a place like this mean to you?"),),
+        (_("Do you prefer the singing or the quiet?"),),
+        (_("A peaceful place to sit."),),
+    ),
+    "books": (
+        (_("What kind of story do you enjoy?"),),
+        (_("Do you prefer true stories or made-up ones?"),),
+        (_("A good story is good company."),),
+    ),
+    "celebration": (
+        (_("What makes a good celebration?"), _("How do you like to mark a special day?")),
+        (_("Do you prefer the music or the food at a party?"),),
+        (_("A special day."),),
+    ),
+    "childhood": (
+        (_("What do you think is the best thing about being a child?"), _("What should every child get to do?")),
+        (_("Do you think it is more fun to play indoors or outdoors?"),),
+        (_("A picture from the early days."),),
+    ),
+    "work": (
+        (_("What makes a job well done?"), _("What advice would you give someone starting out?")),
+        (_("Do you like to keep your hands busy?"),),
+        (_("Good work is something to be proud of."),),
+    ),
+    "family": (
+        (_("What matters most in a family, do you think?"),),
+        (_("Do you like having everyone round the table?"),),
+        (_("It is good to be together."),),
+    ),
+    "places": (
+        (_("What makes a place feel like home?"),),
+        (_("Do you prefer the town or the country?"),),
+        (_("A place that is part of your story."),),
+    ),
+    "music": (
+        (_("How does this music make you feel?"),),
+        (_("Would you like to sing along?"),),
+        (_("Let’s listen together."),),
+    ),
+}
+
+# A place takes the subject of its own type, or of the nearest type above it that is listed.
+PLACE_SUBJECTS = {
+    "beach": "sea",
+    "park": "nature",
+    "garden": "nature",
+    "cafe": "food",
+    "restaurant": "food",
+    "bakery": "food",
+    "store": "shops",
+    "library": "books",
+    "worship": "worship",
+}
+CHAPTER_SUBJECTS = {"childhood": "childhood", "work": "work", "family": "family", "places": "places"}
+# Words of a title, in each language of the product, that mark a festive day.
+FESTIVE_WORDS = (
+    "wedding",
+    "birthday",
+    "party",
+    "christmas",
+    "anniversary",
+    "casamento",
+    "aniversário",
+    "festa",
+    "natal",
+)
+
+
+def subject_of(*, title: str, place_type: str, chapter: str, has_people: bool, has_picture: bool) -> str:
+    if any(word in FESTIVE_WORDS for word in title.casefold().split()):
+        return "celebration"
+    lineage = place_types.lineage(place_type) if place_type else ()
+    by_place = next((PLACE_SUBJECTS[key] for key in lineage if key in PLACE_SUBJECTS), None)
+    fallback = "company" if has_people else "picture" if has_picture else "outing"
+    return CHAPTER_SUBJECTS.get(chapter) or by_place or fallback
+
+
+def invitation(subject: str, stage: str, *, seed: str, name: str = "") -> str:
+    """The same seed gives the same words, so that a card does not change while it is being looked at."""
+    options = INVITATIONS[subject][STAGES.index(stage)]
+    return gettext(options[zlib.crc32(seed.encode()) % len(options)]) % {"name": name}
