@@ -6,15 +6,15 @@ liking; late, they are remarks that need no reply.
 
 import zlib
 
-from django.utils.translation import gettext
-from django.utils.translation import gettext_noop as _
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
 
 from apps.ontology import place_types
 
 STAGES = ("early", "middle", "late")
 
 # For each subject: the invitations for the early, the middle and the late stage.
-INVITATIONS: dict[str, tuple[tuple[str, ...], ...]] = {
+INVITATIONS: dict[str, tuple[tuple[Promise, ...], ...]] = {
     "picture": (
         (
             _("What do you like about this picture?"),
@@ -106,9 +106,11 @@ PLACE_SUBJECTS = {
     "beach": "sea",
     "park": "nature",
     "garden": "nature",
-    "cafe": "food",
-    "restaurant": "food",
-    "bakery": "food",
+    "countryside": "nature",
+    "allotment": "nature",
+    "food": "food",
+    "supermarket": "shops",
+    "market": "shops",
     "store": "shops",
     "library": "books",
     "worship": "worship",
@@ -131,7 +133,7 @@ FESTIVE_WORDS = (
 def subject_of(*, title: str, place_type: str, chapter: str, has_people: bool, has_picture: bool) -> str:
     if any(word in FESTIVE_WORDS for word in title.casefold().split()):
         return "celebration"
-    lineage = place_types.lineage(place_type) if place_type else ()
+    lineage = reversed(place_types.lineage(place_type))
     by_place = next((PLACE_SUBJECTS[key] for key in lineage if key in PLACE_SUBJECTS), None)
     fallback = "company" if has_people else "picture" if has_picture else "outing"
     return CHAPTER_SUBJECTS.get(chapter) or by_place or fallback
@@ -140,4 +142,4 @@ def subject_of(*, title: str, place_type: str, chapter: str, has_people: bool, h
 def invitation(subject: str, stage: str, *, seed: str, name: str = "") -> str:
     """The same seed gives the same words, so that a card does not change while it is being looked at."""
     options = INVITATIONS[subject][STAGES.index(stage)]
-    return gettext(options[zlib.crc32(seed.encode()) % len(options)]) % {"name": name}
+    return str(options[zlib.crc32(seed.encode()) % len(options)]) % {"name": name}

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from django.utils.translation import gettext_noop as _
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
 
 THEME_NAMES = {
     "childhood": _("Growing up"),
@@ -20,8 +21,8 @@ class Prompt:
     theme: str
     picture: str  # in static/img/themes
     subject: str  # of the invitation
-    title: str
-    telling: str
+    title: Promise
+    telling: Promise
     decade: int | None = None
 
 

@@ -70,7 +70,7 @@ def draw(candidates: Sequence[Candidate], count: int, rng: np.random.Generator) 
 
 
 def mix(candidates: Sequence[Candidate], count: int, rng: np.random.Generator) -> list[Candidate]:
-    """Groups take turns. What was seen in the last day waits until all else is used; general themes fill what is left."""
+    """Groups take turns. What was seen in the last day waits until all else is used; themes fill what is left."""
     fresh = [one for one in candidates if one.days_since_shown is None or one.days_since_shown >= 1]
     seen = [one for one in candidates if one.days_since_shown is not None and one.days_since_shown < 1]
     themes = draw([one for one in candidates if one.group == "theme"], count, rng)

@@ -22,7 +22,7 @@ def fact_sheet(masthead: Masthead, lead: Section | None, sections: Sequence[Sect
     for size_pt in (12, 11, 10, 9, 8):
         style = replace(BODY, size_pt=size_pt)
         heights = [11 + (sheet.height_of(one.text, style, width) or BLANK_MM) for one in sections]
-        split = min(range(len(sections) + 1), key=lambda at: max(sum(heights[:at]), sum(heights[at:])))  # noqa: B023
+        split = min(range(len(sections) + 1), key=lambda at: max(sum(heights[:at]), sum(heights[at:])))
         if top + max(sum(heights[:split]), sum(heights[split:])) <= sheet.page_break_trigger:
             for left, column in ((MARGIN_MM, sections[:split]), (MARGIN_MM + width + GUTTER_MM, sections[split:])):
                 sheet.set_xy(left, top)
