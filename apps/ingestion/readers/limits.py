@@ -1,0 +1,15 @@
+"""Limits on what is read. Each is well above what a real export needs."""
+
+MB = 1 << 20
+GB = 1 << 30
+
+MAX_FILE_BYTES = 10 * GB  # one uploaded file, or one file inside an archive
+MAX_UNPACKED_BYTES = 50 * GB  # everything inside one archive
+MAX_PACKING_RATIO = 500  # judged only above RATIO_FREE_BYTES
+RATIO_FREE_BYTES = 100 * MB
+MAX_ENTRIES = 200_000
+MAX_ARCHIVE_DEPTH = 3
+MAX_JSON_DEPTH = 500
+MAX_TABLE_BYTES = 500 * MB
+MAX_CALENDAR_BYTES = 20 * MB
+MAX_RECORD_BYTES = 64 * MB  # one JSON record or XML element

@@ -1,0 +1,107 @@
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from apps.core.errors import AppError
+from apps.core.geo import Floats
+from apps.ingestion.tables.cells import Cells, csv_cells, workbook_cells
+from apps.ingestion.tables.headers import Wanted
+from apps.ingestion.tables.moments import Moments, dates_of, moments_of
+from apps.ingestion.tables.numbers import decimal_mark, numbers_of, plain_numbers
+
+
+class Table:
+    """The wanted columns of the rows below the header, without the empty rows."""
+
+    def __init__(self, cells: Cells) -> None:
+        columns = {name: pc.utf8_trim(texts, " \t\0\xa0\u3000") for name, texts in cells.columns.items()}
+        filled = np.any([pc.binary_length(texts).to_numpy() > 0 for texts in columns.values()], axis=0)
+        self._columns = columns if filled.all() else {name: texts.filter(filled) for name, texts in columns.items()}
+        self.headings = {name: cells.header.cells[at] for name, at in cells.header.positions.items()}
+        self.lines = np.flatnonzero(filled) + cells.header.row + 2  # as a spreadsheet numbers its rows
+        self.overfull = np.zeros(len(self), dtype=bool) if cells.overfull is None else cells.overfull[filled]
+        self.cut_off = cells.cut_off  # The last row stopped short, and is left out.
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._columns
+
+    def texts(self, name: str) -> list[str]:
+        """Empty strings if the column is absent."""
+        return self._columns[name].to_pylist() if name in self else [""] * len(self)
+
+    def groups(self, name: str) -> dict[str, Any]:
+        """The row numbers for each different text in the column."""
+        coded = self._columns[name].dictionary_encode()
+        codes = coded.indices.to_numpy()
+        rows = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+        return dict(zip(coded.dictionary.to_pylist(), rows, strict=False))
+
+    def numbers(self, name: str) -> Floats:
+        """NaN where the column is absent, or a cell is empty or no number."""
+        if name not in self:
+            return np.full(len(self), np.nan)
+        texts = self._columns[name]
+        mark = decimal_mark(texts) or self._decimal_mark
+        values = plain_numbers(texts) if mark == "." else None
+        if values is None:
+            values = numbers_of(texts, mark)
+        values[np.isinf(values) | self.overfull] = np.nan
+        return values
+
+    def moments(self, name: str, *, date_column: str = "") -> Moments:
+        """Times from one column, or from a column of clock times beside a column of dates."""
+        texts = self._columns[name]
+        if date_column in self and date_column != name:
+            is_clock = pc.match_substring_regex(texts, r"^\d\d?:\d\d")
+            dates = pc.replace_substring(self._columns[date_column], " 00:00:00", "")
+            texts = pc.if_else(is_clock, pc.binary_join_element_wise(dates, texts, " "), texts)
+        return moments_of(texts, decimal_mark(texts) or ".")
+
+    def dates(self, name: str) -> list[date | None]:
+        """None where a cell is empty or no whole date. Raises AppError if day and month cannot be told apart."""
+        texts = [text.removesuffix(" 00:00:00") for text in self.texts(name)]
+        return [
+            date(1899, 12, 30) + timedelta(int(text)) if len(text) == 5 and text.isdecimal() else day
+            for text, day in zip(texts, dates_of(texts), strict=True)
+        ]
+
+    @cached_property
+    def _decimal_mark(self) -> str:
+        """For a column that does not show its own: a comma only if the other columns use one."""
+        numeric = (texts[:2000] for texts in self._columns.values())
+        marks = {decimal_mark(texts.filter(pc.match_substring_regex(texts, r"^-?\d+[.,]\d+$"))) for texts in numeric}
+        if marks - {None}:
+            return "." if "." in marks else ","
+        has_commas = any(
+            pc.any(pc.match_substring_regex(t[:2000], r"^-?\d+,\d+$")).as_py() for t in self._columns.values()
+        )
+        return "," if has_commas else "."
+
+
+def table_read(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> Table:
+    """Reads CSV or xlsx. `columns` maps each name to other headings that it goes by, best first.
+
+    Headings match whatever their case, accents, spacing and bracketed units. Raises AppError.
+    """
+    read = workbook_cells if data.startswith(b"PK\x03\x04") else csv_cells
+    if cells := read(data, Wanted(columns, required)):
+        return Table(cells)
+    partial = next(
+        filter(
+            None,
+            (read(data[: None if read is workbook_cells else 1 << 16], Wanted(columns, [name])) for name in required),
+        ),
+        None,
+    )
+    missing = [name for name in required if not partial or name not in partial.columns]
+    raise AppError(
+        f"The table has no column named {' or '.join(missing)}. "
+        f"A row above the values must name the columns: {', '.join(required)}."
+    )
