@@ -1,0 +1,35 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.forms.renderers import TemplatesSetting
+from django.utils.translation import gettext_lazy as _
+
+from apps.core.dates import When, when_parse
+from apps.core.errors import AppError
+
+
+class FormRenderer(TemplatesSetting):
+    form_template_name = "parts/form.html"
+    field_template_name = "parts/field.html"
+
+
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__(attrs, format="%Y-%m-%d")
+
+
+class WhenField(forms.CharField):
+    """An approximate date, read in the active time zone. Left empty, it is unknown."""
+
+    def __init__(self, **options: Any) -> None:
+        hint = _("As near as you know: 3 May 1971, summer 1968, 1954 or the 1950s.")
+        super().__init__(**{"required": False, "max_length": 60, "help_text": hint, **options})
+
+    def clean(self, value: Any) -> When:
+        try:
+            return when_parse(super().clean(value))
+        except AppError as error:
+            raise ValidationError(str(error)) from error

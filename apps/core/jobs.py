@@ -1,0 +1,51 @@
+"""Asking for background work. `workers` runs it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Value
+from django.db.models.functions import Least
+from django.utils import timezone
+
+from apps.core.models import Job
+
+Queue = Literal["quick", "bulk"]
+
+
+@dataclass(frozen=True)
+class JobKind:
+    """A handler must be safe to repeat. It returns False when it changed nothing, which ends the pipeline."""
+
+    name: str
+    handler: Callable[[Job], bool | None]
+    queue: Queue = "quick"
+    # Jobs of one patient that name the same lock never run together. The default is the kind's name.
+    lock: str = ""
+    # For site-wide work that repeats: the rest between two runs.
+    every_s: int | None = None
+
+
+def job_enqueue(
+    kind: str,
+    *,
+    patient_id: UUID | None = None,
+    key: str = "",
+    payload: dict[str, Any] | None = None,
+    delay_s: float = 0,
+) -> None:
+    """Call it in the transaction that makes the work necessary. A waiting job of the same key absorbs this one."""
+    due_at = timezone.now() + timedelta(seconds=delay_s)
+    identity = f"{kind}:{patient_id}:{key}"
+    job = Job(kind=kind, patient_id=patient_id, key=key, payload=payload or {}, due_at=due_at, waiting_as=identity)
+    with transaction.atomic(savepoint=False):
+        # The update locks the waiting row, so that no worker starts it before the caller's data is committed.
+        while not Job.objects.filter(waiting_as=identity).update(due_at=Least("due_at", Value(due_at))):
+            Job.objects.bulk_create([job], ignore_conflicts=True)
+
+
+def is_working(patient_id: UUID) -> bool:
+    return Job.objects.filter(patient_id=patient_id, given_up=False, due_at__lte=timezone.now()).exists()

@@ -1,0 +1,13 @@
+import os
+import sys
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    # Our arrays are small; idle BLAS threads would only cost start-up time and memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Whatever the product writes is readable by its owner alone.
+    os.umask(0o077)
+    from django.core.management import execute_from_command_line  # Reads the environment set above.
+
+    execute_from_command_line(sys.argv)
