@@ -1,0 +1,22 @@
+from drf_spectacular.authentication import TokenScheme
+from rest_framework import authentication, exceptions
+
+from apps.core.tokens import id_in_token
+from apps.patients.models import ApiToken, User
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        tokens = ApiToken.objects.select_related("user").filter(user__is_active=True)
+        if token := tokens.filter(id=id_in_token("api", key)).first():
+            return token.user, token
+        raise exceptions.AuthenticationFailed("This token is not valid.")
+
+
+class _TokenScheme(TokenScheme):  # Defining it adds the scheme to the OpenAPI document.
+    target_class = TokenAuthentication
+    priority = 1
+
+

@@ -1,0 +1,83 @@
+"""What may be done, and when positions may be kept."""
+
+from datetime import date, timedelta
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from numpy.typing import NDArray
+
+from apps.core.errors import AppError
+from apps.patients.models import Consent, Patient, Pause, Purpose
+
+REVIEW_AFTER = timedelta(days=182)
+
+
+def consents(patient: Patient) -> QuerySet[Consent]:
+    return Consent.objects.filter(patient=patient, ended_at=None)
+
+
+def has_consent(patient: Patient, purpose: str) -> bool:
+    return consents(patient).filter(purpose=purpose).exists()
+
+
+def consent_require(patient: Patient, purpose: str) -> None:
+    if not has_consent(patient, purpose):
+        message = _("No consent is recorded for “%(purpose)s”. Record it in %(name)s’s settings first.")
+        raise AppError(message % {"purpose": Purpose(purpose).label, "name": patient.name})
+
+
+@transaction.atomic
+def consent_record(
+    *, patient: Patient, purpose: str, decided_by: str, basis: str = "", review_on: date | None = None
+) -> Consent:
+    renewed = consents(patient).filter(purpose=purpose).update(ended_at=timezone.now())
+    consent = Consent.objects.create(
+        patient=patient,
+        purpose=purpose,
+        decided_by=decided_by,
+        basis=basis,
+        review_on=review_on or timezone.localdate() + REVIEW_AFTER,
+    )
+    if purpose == Purpose.LOCATION and not renewed:
+        pause_end(patient=patient)
+    return consent
+
+
+@transaction.atomic
+def consent_withdraw(*, patient: Patient, purpose: str) -> None:
+    if consents(patient).filter(purpose=purpose).update(ended_at=timezone.now()) and purpose == Purpose.LOCATION:
+        # So that a backlog from the time between is still discarded after consent returns.
+        pause_start(patient=patient)
+
+
+def _current_pauses(patient: Patient) -> QuerySet[Pause]:
+    return Pause.objects.filter(Q(end=None) | Q(end__gt=timezone.now()), patient=patient)
+
+
+def current_pause(patient: Patient) -> Pause | None:
+    return _current_pauses(patient).first()
+
+
+@transaction.atomic
+def pause_start(*, patient: Patient, length: timedelta | None = None) -> None:
+    now = timezone.now()
+    end = now + length if length else None
+    if not _current_pauses(patient).update(end=end):
+        Pause.objects.create(patient=patient, start=now, end=end)
+
+
+def pause_end(*, patient: Patient) -> None:
+    consent_require(patient, Purpose.LOCATION)
+    _current_pauses(patient).update(end=timezone.now())
+
+
+def may_keep(patient: Patient, time_s: NDArray[np.float64], purpose: str = Purpose.LOCATION) -> NDArray[np.bool_]:
+    """For each moment, whether what was recorded then may be stored."""
+    keep = np.full(np.shape(time_s), has_consent(patient, purpose))
+    for start, end in Pause.objects.filter(patient=patient).values_list("start", "end"):
+        # Phones report whole seconds.
+        keep &= (time_s < int(start.timestamp())) | (time_s > (end.timestamp() if end else np.inf))
+    return keep
