@@ -1,0 +1,89 @@
+from datetime import timedelta
+
+import pytest
+
+from apps.core.dates import when_parse
+from apps.core.errors import AppError
+from apps.events import edits
+from apps.events.claims import Author, action_undo, claim_add, claims_review
+from apps.events.models import ClaimKind, Event, Review
+from tests.factories import NOON, by_carer, make_event, make_media_row, make_patient, make_person, make_place
+
+
+def diary(patient):
+    return [
+        (e.start, e.end, e.title, e.place_id, e.is_confirmed, set(e.people.all()), set(e.media.all()))
+        for e in Event.objects.filter(patient=patient).listed().order_by("start")
+    ]
+
+
+EDITS = {
+    "confirm": lambda by, a, b: edits.events_confirm(by=by, events=[a, b]),
+    "rename": lambda by, a, b: edits.event_rename(by=by, event=a, title="Lunch"),
+    "delete": lambda by, a, b: edits.event_delete(by=by, event=a),
+    "merge": lambda by, a, b: edits.events_merge(by=by, events=[a, b]),
+    "split": lambda by, a, b: edits.event_split(by=by, event=a, at=NOON + timedelta(minutes=20))[1],
+    "add": lambda by, a, b: edits.event_add(by=by, patient=a.patient, when=when_parse("summer 1968"))[1],
+    "merge places": lambda by, a, b: edits.places_merge(by=by, kept=a.place, other=b.place),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_every_edit_changes_the_diary_and_undo_restores_it(patient, edit):
+    photo = make_media_row(patient, NOON + timedelta(minutes=30))
+    first = make_event(patient, place=make_place(patient), media=[photo])
+    second = make_event(patient, NOON + timedelta(hours=2), place=make_place(patient))
+    before = diary(patient)
+    action_id = EDITS[edit](by_carer(patient), first, second)
+    assert diary(patient) != before
+    action_undo(patient=patient, action_id=action_id)
+    assert diary(patient) == before
+
+
+def test_split_gives_each_part_its_own_pictures(patient):
+    early, late = (make_media_row(patient, NOON + timedelta(minutes=minutes)) for minutes in (5, 50))
+    event = make_event(patient, media=[early, late])
+    later, _ = edits.event_split(by=by_carer(patient), event=event, at=NOON + timedelta(minutes=30))
+    assert (list(event.media.all()), list(later.media.all())) == ([early], [late])
+    with pytest.raises(AppError, match="between"):
+        edits.event_split(by=by_carer(patient), event=later, at=NOON)
+
+
+def test_merging_keeps_the_stricter_visibility(patient):
+    first, second = make_event(patient), make_event(patient, NOON + timedelta(hours=2))
+    edits.visibility_set(by=by_carer(patient), subject=second, level="never")
+    edits.events_merge(by=by_carer(patient), events=[first, second])
+    first.refresh_from_db()
+    assert (first.visibility, first.end) == ("never", second.end)
+
+
+def test_a_carer_outranks_a_later_relative(patient, relative):
+    event = make_event(patient)
+    edits.event_rename(by=by_carer(patient), event=event, title="Lunch")
+    edits.event_rename(by=Author(person=relative), event=event, title="Dinner")
+    event.refresh_from_db()
+    assert event.title == "Lunch"
+
+
+def test_an_answer_counts_only_once_accepted_and_then_confirms(patient, relative):
+    event = make_event(patient)
+    author = Author(person=relative, review=Review.PENDING)
+    claim_add(by=author, subject=event, kind=ClaimKind.PERSON, **edits.member(relative))
+    assert not event.people.exists()
+    claims_review(claims=event.claims.all(), review=Review.ACCEPTED)
+    event.refresh_from_db()
+    assert (list(event.people.all()), event.is_confirmed) == ([relative], True)
+
+
+def test_naming_a_place_confirms_its_confident_visits_only(patient):
+    place = make_place(patient)
+    sure, unsure = make_event(patient, place=place, confidence=0.95), make_event(patient, place=place)
+    edits.place_name(by=by_carer(patient), place=place, name="Café Central", place_type="cafe")
+    assert list(Event.objects.filter(is_confirmed=True)) == [sure]
+    assert Event.objects.get(id=unsure.id).place.name == "Café Central"
+
+
+def test_a_claim_cannot_attach_another_patients_person(patient):
+    event, stranger = make_event(patient), make_person(make_patient("Other"))
+    claim_add(by=by_carer(patient), subject=event, kind=ClaimKind.PERSON, **edits.member(stranger))
+    assert not event.people.exists()
