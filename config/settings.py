@@ -122,7 +122,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "patients:sign_in"
 SESSION_COOKIE_AGE = 30 * 86400
-CSRF_FAILURE_VIEW = "apps.core.views.form_expired"
 
 # The admin changes the address in a page, so apps.core.middleware checks the host instead.
 ALLOWED_HOSTS = ["*"]
@@ -138,6 +137,10 @@ LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en-gb", "English"), ("pt", "Português")]
 TIME_ZONE = "UTC"
 USE_TZ = True
+
+OVERPASS_URL = env.str("REMEMBERME_OVERPASS_URL", "https://overpass-api.de/api/interpreter")
+WIKIPEDIA_URL = env.str("REMEMBERME_WIKIPEDIA_URL", "https://{language}.wikipedia.org/w/api.php")
+COMMONS_URL = env.str("REMEMBERME_COMMONS_URL", "https://commons.wikimedia.org/w/api.php")
 
 LEAFLET_CONFIG = {"TILES": [], "RESET_VIEW": False}
 
