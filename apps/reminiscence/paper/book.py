@@ -17,7 +17,7 @@ def life_book(masthead: Masthead, chapters: Iterable[Chapter], faces_title: str,
     for chapter in chapters:
         _open_chapter(sheet, chapter.title)
         for entry in chapter.entries:
-            _entry(sheet, entry, picture_mm=128)
+            _entry(sheet, entry, picture_mm=104)
     return sheet.finish()
 
 
@@ -26,7 +26,7 @@ def newsletter(masthead: Masthead, entries: Iterable[Entry]) -> bytes:
     sheet.add_page()
     sheet.wash(0, 24 + sheet.height_of(masthead.title, TITLE, sheet.epw) + 14)
     sheet.say(masthead.title, TITLE, align="C")
-    sheet.say(masthead.subtitle, LARGE, align="C", after_mm=18)
+    sheet.say(masthead.subtitle, LARGE, align="C", after_mm=22)
     for entry in entries:
         _entry_beside_picture(sheet, entry)
     return sheet.finish()
@@ -80,14 +80,15 @@ def _words(sheet: Sheet, entry: Entry, align: str) -> None:
     sheet.say(entry.title, HEADING, align=align)
     sheet.say(entry.caption, LARGE, align=align, after_mm=3)
     for text, teller in entry.stories:
-        sheet.say(f"“{text}”", QUOTE, align=align if len(text) < 240 else "L", after_mm=0.5)
-        sheet.say(teller, LABEL, align=align, after_mm=3)
+        side = align if len(text) < 240 else "L"
+        sheet.say(f"“{text}”", QUOTE, align=side, after_mm=0.5)
+        sheet.say(teller, LABEL, align=side, after_mm=3)
 
 
 def _entry(sheet: Sheet, entry: Entry, *, picture_mm: float) -> None:
     """The picture shrinks a little rather than leave half a page empty, and never parts from its title."""
     words_mm = min(_words_height(sheet, entry, sheet.epw), 90) + GAP_MM
-    if sheet.will_page_break(words_mm + (picture_mm * 0.65 if entry.pictures else 0)):
+    if sheet.will_page_break(words_mm + (picture_mm * 0.72 if entry.pictures else 0)):
         sheet.add_page()
     if entry.pictures:
         height = min(picture_mm, sheet.page_break_trigger - sheet.y - words_mm)
