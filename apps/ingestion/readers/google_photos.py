@@ -10,6 +10,10 @@ from apps.ingestion.readers.streams import json_items
 from apps.ingestion.readers.values import dig, items, latest_s, number, text
 
 _YEAR_1850_S = -3_786_825_600
+_ALBUM_KEYS = {
+    *("title", "description", "access", "date", "timestamp", "formatted", "location"),
+    *("geoData", "latitude", "longitude", "altitude", "latitudeSpan", "longitudeSpan"),
+}
 
 
 def recognises(entry: Entry) -> bool:
@@ -19,15 +23,11 @@ def recognises(entry: Entry) -> bool:
 def read(entry: Entry, reading: Reading) -> None:
     for _, data in json_items(entry, ""):
         taken_s = number(dig(data, "photoTakenTime", "timestamp"))
-        # Where Google knew no better, it gives the time of the upload.
-        is_known = _YEAR_1850_S < taken_s < latest_s() and taken_s not in (
-            0,
-            number(dig(data, "creationTime", "timestamp")),
-        )
         lat, lon = coordinates(dig(data, "geoData"), dig(data, "geoDataExif"))
         reading.sidecar = Sidecar(
             title=text(dig(data, "title"), 255),
-            taken_s=taken_s if is_known else None,
+            taken_s=taken_s if taken_s and _YEAR_1850_S < taken_s < latest_s() else None,
+            is_upload_time=taken_s == number(dig(data, "creationTime", "timestamp")),
             lat=lat,
             lon=lon,
             description=text(dig(data, "description"), 2000),
@@ -63,6 +63,3 @@ def read_album(entry: Entry, reading: Reading) -> None:
     """An album's title says nothing of when or where; recognising it keeps it out of the list of problems."""
 
 
-_ALBUM_KEYS = {"title", "description", "access", "date", "timestamp", "formatted", "location", "geoData"} | {
-    *("latitude", "longitude", "altitude", "latitudeSpan", "longitudeSpan")
-}

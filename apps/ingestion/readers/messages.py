@@ -19,6 +19,15 @@ NO_CONVERSATION = gettext_noop("a missed call or unsent message")
 NO_CONTENT = gettext_noop("a post with no words, place or picture")
 CANCELLED = gettext_noop("cancelled")
 TOO_FREQUENT = gettext_noop("repeats too often to be an appointment")
+OUT_OF_RANGE = gettext_noop("before 2000 or more than a year ahead")
+TRASHED = gettext_noop("in the bin of Google Photos")
+NOT_A_POST = gettext_noop("from private messages or other parts of Facebook")
+OTHER_FILE = gettext_noop("a file of another kind")
+BAD_PICTURE = gettext_noop("a picture or recording that cannot be opened")
+NO_CONSENT = gettext_noop("no consent is recorded")
+PAUSED = gettext_noop("recorded during a pause")
+EXPIRED = gettext_noop("older than positions are kept")
+NOT_LISTED = gettext_noop("with someone who is not listed under People")
 
 # Remarks on a file that was read
 LOCAL_TIMES = gettext_noop("The times name no time zone, so they were taken as local time at each position.")
@@ -55,3 +64,12 @@ ENTITIES = gettext_noop("The file defines XML entities, which no location export
 BROKEN_ARCHIVE = gettext_noop("The archive is cut off or damaged. Download it again.")
 ENCRYPTED = gettext_noop("The archive is protected by a password. Unpack it first, and add the files inside.")
 OTHER_DOCUMENT = gettext_noop("This kind of document cannot be read. Save a table of positions as xlsx or CSV.")
+NO_LOCATION_CONSENT = gettext_noop(
+    "Its positions were not kept, because no consent for recording where they go is on record. "
+    "Record it in Settings, then add the file again."
+)
+NO_CONTACTS_CONSENT = gettext_noop(
+    "Nothing was kept, because no consent for noting calls and messages is on record. "
+    "Record it in Settings, then add the file again."
+)
+INTERRUPTED = gettext_noop("The import was interrupted. What it had stored is kept; add the files again for the rest.")

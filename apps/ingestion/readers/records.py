@@ -1,6 +1,7 @@
 """What files hold besides fixes."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ class Sidecar:
 
     title: str = ""
     taken_s: float | None = None
+    is_upload_time: bool = False  # Where Google knew no better, it gives the time of the upload.
     lat: float | None = None
     lon: float | None = None
     description: str = ""
@@ -51,3 +53,18 @@ class Post:
     lon: float | None
     people: tuple[str, ...]
     media_paths: tuple[str, ...]  # from the root of the archive
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    """One occurrence of a calendar entry."""
+
+    key: str  # stays the same when it is moved
+    start: datetime
+    end: datetime
+    all_day: bool
+    title: str
+    location: str
+    attendees: tuple[str, ...]  # names and email addresses
+    cancelled: bool
+    revised_s: float  # Of two copies, the higher is the newer.

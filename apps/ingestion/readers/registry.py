@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from apps.core.errors import AppError
 from apps.ingestion.readers import (
+    calendar,
     facebook,
     geojson,
     geolife,
@@ -34,6 +35,7 @@ FORMATS = (
     Format("gpx", gpx.recognises, gpx.read),
     Format("kml", kml.recognises, kml.read),
     Format("sms-backup", phone_backup.recognises, phone_backup.read),
+    Format("icalendar", calendar.recognises, calendar.read),
     Format("google-semantic", google_semantic.recognises, google_semantic.read),
     Format("google-timeline-android", google_timeline.recognises_android, google_timeline.read_android),
     Format("google-timeline-ios", google_timeline.recognises_ios, google_timeline.read_ios),
