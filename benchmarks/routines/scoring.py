@@ -1,0 +1,78 @@
+"""Found routines against the habits that a generated life really has."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from apps.core.geo import distance_m
+from apps.dashboard.demo.life import Habit, Life
+
+SAME_PLACE_M = 100
+SAME_TIME_MIN = 45
+FEWEST_OBSERVED = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    lat: float | None  # None for a kind of place
+    lon: float | None
+    place_type: str
+    weekdays: tuple[int, ...]
+    minute: float
+    period: str = ""
+
+
+@dataclass(slots=True)
+class Score:
+    """`exact` also demands the right period and the very same weekdays, and counts a second find as wrong."""
+
+    exact: bool
+    right: int = 0
+    wrong: int = 0
+    recalled: int = 0
+    missed: int = 0
+    start_errors_min: list[float] = field(default_factory=list)
+
+    @property
+    def errors(self) -> int:
+        return self.wrong + self.missed
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(self.right + self.wrong, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.recalled / max(self.recalled + self.missed, 1)
+
+    def add(self, life: Life, routines: list[Found]) -> None:
+        matched: set[Habit] = set()
+        for routine in routines:
+            habit = next((habit for habit in life.habits if self._matches(routine, habit, life)), None)
+            if habit is None or (self.exact and habit in matched):
+                self.wrong += 1
+                continue
+            self.right += 1
+            matched.add(habit)
+            self.start_errors_min.append(abs(routine.minute - habit.start_min))
+        seen = Counter(visit.habit for visit in life.visits if life.day_of(visit.start_s) not in life.silent_days)
+        findable = {habit for habit in life.habits if seen[habit] >= FEWEST_OBSERVED}
+        self.recalled += len(findable & matched)
+        self.missed += len(findable - matched)
+
+    def _matches(self, routine: Found, habit: Habit, life: Life) -> bool:
+        if not is_about(routine, habit, life):
+            return False
+        if self.exact:
+            same_reach = (routine.lat is None) == (len(habit.spots) > 1)
+            return same_reach and (routine.period, routine.weekdays) == (habit.period, habit.weekdays)
+        return not habit.weekdays or not set(routine.weekdays).isdisjoint(habit.weekdays)
+
+
+def is_about(routine: Found, habit: Habit, life: Life) -> bool:
+    """The same place or kind of place, at about the same time of day."""
+    spots = [life.town.spots[key] for key in habit.spots]
+    if routine.lat is None or routine.lon is None:
+        there = routine.place_type == spots[0].type
+    else:
+        there = any(distance_m(routine.lat, routine.lon, spot.lat, spot.lon) <= SAME_PLACE_M for spot in spots)
+    return there and abs(routine.minute - habit.start_min) <= SAME_TIME_MIN
