@@ -7,34 +7,43 @@ from apps.events.algorithms.track import Flags, Indices, Track
 
 SHORTEST_SILENCE_S = 120
 LONGEST_BRIDGE_S = 24 * 3600
+LONG_SILENCE_S = 3600
+NIGHT_S = 16 * 3600
 FARTHEST_WAKE_M = 5000
 OUT_OF_RHYTHM = 2.5
-SLOWEST_TRAVEL_M_S = 0.25
+SLOWEST_TRAVEL_M_S = 0.2
 LOOK_S = 120
 PACE_SHARE = 0.7
-
-# Door-to-door speed by distance: short hops are walked, long ones are not.
-_DISTANCES_M = np.log([200, 2_000, 20_000, 200_000, 2_000_000])
-_SPEEDS_M_S = np.log([1.2, 4, 12, 22, 130])
+HOP_M_S = 1.2
+RIDE_M_S = 5.0
 
 
 def usual_speed_m_s(distance_m: Floats) -> Floats:
-    return np.exp(np.interp(np.log(distance_m + 1), _DISTANCES_M, _SPEEDS_M_S))
+    """Door-to-door speed by distance: short hops are walked, long ones are not."""
+    speeds = np.log([HOP_M_S, RIDE_M_S, 12, 22, 130])
+    return np.exp(np.interp(np.log(distance_m + 1), np.log([2e2, 2e3, 2e4, 2e5, 2e6]), speeds))
 
 
 def with_waits(track: Track) -> tuple[Track, Flags]:
     """The track with a point added where each silent wait ended, and which points those are."""
     step_s, step_m = np.diff(track.time_s), track.steps_m()
-    # A tracker that reports every quarter of an hour on the move is not silent in between.
-    rhythm_s = np.pad(np.where(step_m > SLOWEST_TRAVEL_M_S * step_s, step_s, 0), 1)
-    silent = np.flatnonzero(
-        (step_s > np.maximum(SHORTEST_SILENCE_S, OUT_OF_RHYTHM * np.maximum(rhythm_s[:-2], rhythm_s[2:])))
-        & (step_s <= LONGEST_BRIDGE_S)
-        & (step_m < FARTHEST_WAKE_M)
+    # A tracker that reports every quarter of an hour is not silent in between. A step too slow
+    # to be travel is compared only with the steps beside it that are.
+    travels = step_m > SLOWEST_TRAVEL_M_S * step_s
+    any_s, travel_s = np.pad(step_s, 1), np.pad(np.where(travels, step_s, 0), 1)
+    rhythm_s = np.maximum(np.where(travels, any_s[:-2], travel_s[:-2]), travel_s[2:])
+    silent = np.flatnonzero(step_s > np.maximum(SHORTEST_SILENCE_S, OUT_OF_RHYTHM * rhythm_s))
+    step_s, step_m, wake_m_s = step_s[silent], step_m[silent], _speed_after_m_s(track, silent + 1)
+
+    # The longer the silence, the closer the phone must wake for it to have been one stay.
+    farthest_m = np.select(
+        [step_s <= LONG_SILENCE_S, step_s <= NIGHT_S, step_s > LONGEST_BRIDGE_S, wake_m_s > SLOWEST_TRAVEL_M_S],
+        [np.inf, FARTHEST_WAKE_M, -1, 1000],
+        default=150,
     )
-    speed = np.maximum(usual_speed_m_s(step_m[silent]), PACE_SHARE * speed_after_m_s(track, silent + 1))
-    wait_s = step_s[silent] - np.maximum(step_m[silent] / speed, 1)
-    waited = wait_s > SHORTEST_SILENCE_S / 2
+    travel_s = step_m / np.maximum(usual_speed_m_s(step_m), PACE_SHARE * wake_m_s)
+    wait_s = step_s - np.maximum(travel_s, 1)
+    waited = (wait_s > SHORTEST_SILENCE_S / 2) & (step_m < farthest_m)
     silent, wait_s = silent[waited], wait_s[waited]
 
     repeats = np.ones(len(track), dtype=np.intp)
@@ -46,7 +55,7 @@ def with_waits(track: Track) -> tuple[Track, Flags]:
     return filled, added
 
 
-def speed_after_m_s(track: Track, points: Indices) -> Floats:
+def _speed_after_m_s(track: Track, points: Indices) -> Floats:
     later = np.minimum(np.searchsorted(track.time_s, track.time_s[points] + LOOK_S), len(track) - 1)
     elapsed_s = track.time_s[later] - track.time_s[points]
-    return np.where(elapsed_s < 3600, track.apart_m(points, later) / np.maximum(elapsed_s, LOOK_S), 0)
+    return np.where(elapsed_s < LONG_SILENCE_S, track.apart_m(points, later) / np.maximum(elapsed_s, LOOK_S), 0)

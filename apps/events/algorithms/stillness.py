@@ -1,4 +1,4 @@
-"""Which stretches of a track go nowhere, judged at several scales of time."""
+"""Which stretches of a track go nowhere, judged at three scales: standing, roaming a site, and seen only by masts."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,13 +8,15 @@ import numpy as np
 from apps.core.geo import Floats
 from apps.events.algorithms.silences import LONGEST_BRIDGE_S
 from apps.events.algorithms.strays import COARSE_M
-from apps.events.algorithms.track import Flags, Indices, Track, covered, length, reduce_ranges, runs
+from apps.events.algorithms.track import TICK_S, Flags, Indices, Track, covered, length, reduce_ranges, runs
 
 STANDING_S = 150
-DRIFT_M_S = 0.2
 ROAMING_S = 15 * 60
-ROAMING_M = 120
 COARSE_S = 30 * 60
+DRIFT_M_S = 0.2
+ROAMING_M = 120
+REACH_PER_ACCURACY = 0.7
+CREEP_M_S = 0.25
 SAME_PLACE_M = 60
 SAME_GROUNDS_M = 150
 SETTLED_S = 10 * 60
@@ -31,42 +33,54 @@ class Spells:
     accuracy_m: Floats
 
     @classmethod
-    def of(cls, track: Track, weight: Floats, first: Indices, last: Indices) -> Self:
+    def of(cls, track: Track, first: Indices, last: Indices) -> Self:
+        # A point counts for the time until the next one in its spell, and for its accuracy.
+        held_s = np.minimum(np.diff(track.time_s, append=np.inf), COARSE_S)
+        held_s[last] = TICK_S
+        weight = held_s / track.accuracy_m
         total = reduce_ranges(np.add, weight, first, last + 1)
         centre = reduce_ranges(np.add, track.xyz * weight, first, last + 1) / total
-        return cls(first, last, centre, reduce_ranges(np.add, track.accuracy_m * weight, first, last + 1) / total)
+        return cls(first, last, centre, reduce_ranges(np.add, held_s, first, last + 1) / total)
+
+    def where(self, kept: Flags) -> Self:
+        return type(self)(self.first[kept], self.last[kept], self.centre[:, kept], self.accuracy_m[kept])
 
 
-def point_weights(track: Track) -> Floats:
-    """A point counts for the time until the next one, and for its accuracy."""
-    return np.minimum(np.diff(track.time_s, append=track.time_s[-1] + 30), 1800) / np.maximum(track.accuracy_m, 15)
-
-
-def still_spells(track: Track, weight: Floats) -> Spells:
+def still_spells(track: Track, looseness: float) -> Spells:
     smooth = _smoothed(track)
     coarse = track.accuracy_m > COARSE_M
     bridgeable = np.diff(track.time_s) <= LONGEST_BRIDGE_S
-    still = _still_steps(smooth, bridgeable & ~coarse[1:] & ~coarse[:-1], STANDING_S)
-    # Each wider scale sees only what the sharper ones left, so it cannot blur their edges.
+    still = _still_steps(smooth, bridgeable & ~coarse[1:] & ~coarse[:-1], STANDING_S, looseness)
     found = [runs(still)]
+    # Each wider scale sees only what the sharper ones left, so it cannot blur their edges.
     for window_s in (ROAMING_S, COARSE_S):
-        wider = _still_steps(smooth, bridgeable & ~still, window_s)
+        wider = _still_steps(smooth, bridgeable & ~still, window_s, looseness)
         found.append(runs(wider))
         still |= wider
     first, last = (np.sort(np.concatenate(ends)) for ends in zip(*found, strict=True))
-    return _joined(smooth, weight, Spells.of(track, weight, first, last))
+    spells = _joined(smooth, Spells.of(track, first, last))
+    return spells.where(_creep_m_s(track, spells) < looseness * CREEP_M_S)
+
+
+def _creep_m_s(track: Track, spells: Spells) -> Floats:
+    """Speed from a spell's first half to its second. Noise can make a slow walker look still, but not on average."""
+    middle = (spells.first + spells.last + 1) // 2
+    halves = (spells.first, middle), (middle, spells.last + 1)
+    early, late = (reduce_ranges(np.add, track.xyz, *half) / (half[1] - half[0]) for half in halves)
+    early_s, late_s = (reduce_ranges(np.add, track.time_s, *half) / (half[1] - half[0]) for half in halves)
+    return np.where(spells.accuracy_m > COARSE_M, 0, length(late - early) / (late_s - early_s))
 
 
 def _smoothed(track: Track) -> Track:
-    """Each point averaged with its two neighbours, where both are close in time."""
-    close = np.diff(track.time_s) < 75
+    """Each point averaged with its two neighbours, where all three could be the same spot."""
+    close = (np.diff(track.time_s) < STANDING_S) & (track.steps_m() < 2 * np.maximum(track.accuracy_m[1:], 30))
     xyz = track.xyz.copy()
     np.copyto(xyz[:, 1:-1], (xyz[:, :-2] + xyz[:, 1:-1] + xyz[:, 2:]) / 3, where=close[:-1] & close[1:])
     return Track(track.time_s, xyz, track.accuracy_m)
 
 
-def _still_steps(track: Track, open_steps: Flags, window_s: float) -> Flags:
-    """The steps inside any window of open steps that stays near its first point."""
+def _still_steps(track: Track, open_steps: Flags, window_s: float, looseness: float) -> Flags:
+    """The steps inside any window of open steps that keeps near its first point."""
     time_s = track.time_s
     first = np.flatnonzero(open_steps)
     last = np.minimum(np.searchsorted(time_s, time_s[first] + window_s), len(track) - 1)
@@ -75,36 +89,39 @@ def _still_steps(track: Track, open_steps: Flags, window_s: float) -> Flags:
     whole = (closed[first] == closed[last]) & (span_s >= window_s)
     first, last, span_s = first[whole], last[whole], span_s[whole]
 
-    reach_m = np.minimum(DRIFT_M_S * span_s, ROAMING_M)
-    if window_s >= COARSE_S:
-        reach_m = np.maximum(
-            reach_m, np.minimum(1.5 * np.minimum(track.accuracy_m[first], track.accuracy_m[last]), 3000)
-        )
+    accuracy_m = track.accuracy_m[first], track.accuracy_m[last]
+    reach_m = looseness * np.minimum(
+        np.maximum(DRIFT_M_S * span_s, REACH_PER_ACCURACY * np.maximum(*accuracy_m)), ROAMING_M
+    )
+    if window_s == COARSE_S:
+        reach_m = np.maximum(reach_m, np.minimum(1.5 * np.minimum(*accuracy_m), 3000))
     for share in (1, 0.5) if window_s == STANDING_S else (1, 0.5, 0.25, 0.75):
         near = track.apart_m(first, first + ((last - first) * share).astype(np.intp)) < reach_m
         first, last, reach_m = first[near], last[near], reach_m[near]
     return covered(first, last, len(open_steps))
 
 
-def _joined(track: Track, weight: Floats, spells: Spells) -> Spells:
+def _joined(track: Track, spells: Spells) -> Spells:
     """Neighbouring spells are one stay when they share a place and the person was not seen to leave it."""
     if len(spells.first) < 2:
         return spells
     time_s = track.time_s
     left, back = spells.last[:-1], spells.first[1:]
-    apart_m = length(np.diff(spells.centre))
-    blur_m = np.maximum(spells.accuracy_m[:-1], spells.accuracy_m[1:])
     lapse_s = time_s[back] - time_s[left]
-    duration_s = time_s[spells.last] - time_s[spells.first]
+    apart_m = length(np.diff(spells.centre))
+    blur_m = 1.5 * np.minimum(spells.accuracy_m[:-1], spells.accuracy_m[1:])
+    grounds_m = np.maximum(SAME_GROUNDS_M, blur_m)
 
     count = back - left + 1
     offsets = np.cumsum(count) - count
     between = np.arange(count.sum()) + np.repeat(left - offsets, count)
     away_m = length(track.at(between) - np.repeat(spells.centre[:, :-1], count, axis=1)) - track.accuracy_m[between]
-    stayed_close = np.maximum.reduceat(away_m, offsets) < np.maximum(SAME_GROUNDS_M, 1.5 * blur_m)
+    kept_close = (np.maximum.reduceat(away_m, offsets) < grounds_m) & (lapse_s < LONGEST_LAPSE_S)
+    resumed = (apart_m < np.maximum(SAME_PLACE_M, blur_m)) & (kept_close | (lapse_s < STANDING_S))
 
-    same_place = apart_m < np.maximum(SAME_PLACE_M, 1.5 * blur_m)
-    joins = same_place & ((stayed_close & (lapse_s < LONGEST_LAPSE_S)) | (lapse_s < STANDING_S))
-    joins |= lapse_s == 0
-    first, last = spells.first[np.insert(~joins, 0, True)], spells.last[np.append(~joins, True)]
-    return Spells.of(track, weight, first, last)
+    # A pause in the car park belongs to the visit, and a roaming spell to the standing one that it touches.
+    duration_s = time_s[spells.last] - time_s[spells.first]
+    shorter_s, longer_s = np.minimum(duration_s[:-1], duration_s[1:]), np.maximum(duration_s[:-1], duration_s[1:])
+    minor = (shorter_s < np.minimum(SETTLED_S, longer_s / 4)) & (lapse_s < STANDING_S)
+    joins = resumed | ((minor | (lapse_s == 0)) & (apart_m < grounds_m))
+    return Spells.of(track, spells.first[np.insert(~joins, 0, True)], spells.last[np.append(~joins, True)])

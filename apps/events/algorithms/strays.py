@@ -12,18 +12,39 @@ LONGEST_STRAY_S = 4 * 3600
 IMPOSSIBLE_M_S = 70
 VOTE_S = 6 * 3600
 PASSES = 2
+JITTER_POINTS = 8
+JITTER_STEP_S = 360
+ACCURACY_PER_JITTER = 1.3
 
 
 def without_coarse(track: Track) -> Track:
-    """Mast positions count only where nothing better is near. The hole they leave is judged as a silence."""
-    coarse = track.accuracy_m > COARSE_M
-    if not coarse.any():
+    """Drops mast positions that a sharp fix nearby explains. The rest are the only sign of travel underground."""
+    is_coarse = track.accuracy_m > COARSE_M
+    coarse, sharp = np.flatnonzero(is_coarse), np.flatnonzero(~is_coarse)
+    if not len(coarse) or not len(sharp):
         return track
-    sharp_s = np.concatenate(([-np.inf], track.time_s[~coarse], [np.inf]))
-    coarse_s = track.time_s[coarse]
-    after = np.searchsorted(sharp_s, coarse_s)
-    coarse[coarse] = np.minimum(coarse_s - sharp_s[after - 1], sharp_s[after] - coarse_s) < COARSE_SHADOW_S
-    return track.without(coarse)
+    after = np.searchsorted(sharp, coarse)
+    sides = sharp[np.clip([after - 1, after], 0, len(sharp) - 1)]
+    near_in_time = np.abs(track.time_s[sides] - track.time_s[coarse]) < COARSE_SHADOW_S
+    near_in_space = np.array([track.apart_m(side, coarse) for side in sides]) < 2 * track.accuracy_m[coarse]
+    is_coarse[coarse] = (near_in_time & near_in_space).any(axis=0)
+    return track.without(is_coarse)
+
+
+def with_seen_accuracy(track: Track) -> Track:
+    """Accuracy no better than the track's own jitter: many files state none, and many phones flatter themselves."""
+    if len(track) < 3:
+        return track
+    step_m = track.steps_m()
+    # Travel goes on in a line, so only noise makes the way through a point longer than the way past it.
+    detour_m = step_m[:-1] + step_m[1:] - length(track.xyz[:, 2:] - track.xyz[:, :-2])
+    detour_m[np.maximum(np.diff(track.time_s[:-1]), np.diff(track.time_s[1:])) > JITTER_STEP_S] = 0
+    total = np.cumsum(np.pad(np.minimum(detour_m, COARSE_M).astype(np.int64), (JITTER_POINTS + 2, JITTER_POINTS + 1)))
+    width = 2 * JITTER_POINTS + 1
+    jitter_m = (total[width:] - total[:-width]) / width
+    return Track(
+        track.time_s, track.xyz, np.maximum(track.accuracy_m, np.minimum(ACCURACY_PER_JITTER * jitter_m, COARSE_M))
+    )
 
 
 def without_strays(track: Track) -> Track:
@@ -38,7 +59,7 @@ def without_strays(track: Track) -> Track:
 def _strays(track: Track) -> Flags:
     """Runs of fixes that the track leaps to and straight back from, faster than a visit could be made."""
     time_s, step_m = track.time_s, track.steps_m()
-    landings = np.flatnonzero(step_m > LEAP_M) + 1
+    landings = np.flatnonzero(step_m > LEAP_M + np.minimum(track.accuracy_m[:-1], track.accuracy_m[1:])) + 1
     first, stop = landings[:-1], landings[1:]
     in_m, out_m = step_m[first - 1], step_m[stop - 1]
     in_s, out_s = time_s[first] - time_s[first - 1], time_s[stop] - time_s[stop - 1]

@@ -1,0 +1,67 @@
+"""Detects again only as much of a long history as a change can have touched."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from apps.core.fixes import Fixes
+from apps.core.geo import Floats
+from apps.events.algorithms.stays import Settings, Stay, detect_stops
+from apps.events.algorithms.track import TICK_S, changes
+
+# A fix bears on others for this long and then for this many points, and through them on one more stay.
+REACH_S = 12 * 3600
+REACH_POINTS = 24
+FIRST_MARGIN_S = 3 * 86400
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbourhood:
+    """Between these times, which may be infinite, the stops are those of the whole history. None crosses them."""
+
+    start_s: float
+    end_s: float
+    stops: list[Stay]
+    fixes: Fixes
+
+
+def detect_around(
+    load: Callable[[float, float], Fixes],
+    history_s: tuple[float, float],
+    changed_s: tuple[float, float],
+    settings: Settings,
+) -> Neighbourhood:
+    """`load` gives the ordered fixes between two times; `history_s` spans all that there are."""
+    before_s = after_s = FIRST_MARGIN_S
+    while True:
+        from_s, to_s = changed_s[0] - before_s, changed_s[1] + after_s
+        fixes = load(from_s, to_s)
+        stops = detect_stops(fixes, settings)
+        stays = [stop for stop in stops if settings.accepts(stop) and not stop.errand]
+        starts, ends = np.array([[stay.start_s, stay.end_s] for stay in stays]).reshape(-1, 2).T
+        ticks = fixes.time_s[changes(np.floor(fixes.time_s / TICK_S))]
+
+        end_s = _edge(ticks, starts, ends, changed_s[1])
+        start_s = -_edge(-ticks[::-1], -ends[::-1], -starts[::-1], -changed_s[0])
+        lacks_before = start_s == -np.inf and from_s > history_s[0]
+        lacks_after = end_s == np.inf and to_s < history_s[1]
+        if not lacks_before and not lacks_after:
+            inside = [stop for stop in stops if start_s <= stop.start_s and stop.end_s <= end_s]
+            return Neighbourhood(start_s, end_s, inside, fixes)
+        before_s *= 3 if lacks_before else 1
+        after_s *= 3 if lacks_after else 1
+
+
+def _edge(ticks: Floats, starts: Floats, ends: Floats, changed_s: float) -> float:
+    """The end of the first stay wholly out of the change's reach; infinite unless the data reaches well past it."""
+    untouched = bisect_left(starts, _reach(ticks, changed_s))
+    if untouched + 1 >= len(starts) or _reach(ticks, starts[untouched + 1]) == np.inf:
+        return np.inf
+    return float(ends[untouched])
+
+
+def _reach(ticks: Floats, time_s: float) -> float:
+    index = bisect_right(ticks, time_s + REACH_S) + REACH_POINTS
+    return float(ticks[index]) if index < len(ticks) else np.inf

@@ -1,0 +1,54 @@
+"""Groups pictures into occasions by the pauses and distances between them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from apps.core.geo import Floats, distance_m
+from apps.events.algorithms.confidence import sigmoid
+from apps.events.algorithms.track import Flags, runs
+
+LONGEST_PAUSE_S = 20 * 3600
+ONE_MOMENT_S = 60
+# With no positions and nothing learned, a pause of about two hours ends an occasion.
+WEIGHTS = (0.0, 1.6, 1.3, -1.2, 0.35)
+PRIOR_PRECISION = (0.15, 2.0, 0.5, 0.5, 4.0)
+
+
+def pause_evidence(time_s: Floats, lat: Floats, lon: Floats) -> Floats:
+    """A row for the pause after each picture but the last. Pictures are in order; unknown positions are NaN."""
+    pause_s = np.maximum(np.diff(time_s), 1)
+    moved_m = distance_m(lat[:-1], lon[:-1], lat[1:], lon[1:])
+    # After Platt, Czerwinski and Field, PhotoTOC (2003): a pause is long or short beside those around it.
+    log_pause = np.log(np.clip(pause_s, 60, 7200))
+    around = np.pad(log_pause, 2, constant_values=np.log(7200))
+    usual = (around[:-4] + around[1:-3] + around[3:-1] + around[4:]) / 4
+    return np.column_stack(
+        (
+            np.ones(len(pause_s)),
+            np.log(pause_s / 7200),
+            np.log1p(np.nan_to_num(moved_m) / 700),
+            moved_m < 150,
+            np.log(900) - usual,
+        )
+    )
+
+
+def group_photos(time_s: Floats, lat: Floats, lon: Floats, weights: Sequence[float] = WEIGHTS) -> list[tuple[int, int]]:
+    """The ranges [first, stop) of pictures that make an occasion. One picture, even taken twice, does not."""
+    if len(time_s) < 2:
+        return []
+    together = (pause_evidence(time_s, lat, lon) @ weights < 0) & (np.diff(time_s) < LONGEST_PAUSE_S)
+    first, last = runs(together)
+    enough = (last - first >= 2) | (time_s[last] - time_s[first] >= ONE_MOMENT_S)
+    return list(zip(first[enough].tolist(), (last[enough] + 1).tolist(), strict=True))
+
+
+def adapt_weights(evidence: Floats, parted: Flags) -> list[float]:
+    """The weights that best explain where a carer split and merged, held towards the defaults by a Gaussian prior."""
+    weights, precision = np.array(WEIGHTS), np.diag(PRIOR_PRECISION)
+    # Steps under Böhning's bound on the curvature cannot overshoot, as Newton's can on so few examples.
+    step = np.linalg.inv(evidence.T @ evidence / 4 + precision)
+    for _ in range(200):
+        weights += step @ (evidence.T @ (parted - sigmoid(evidence @ weights)) - precision @ (weights - WEIGHTS))
+    return weights.round(3).tolist()

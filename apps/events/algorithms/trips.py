@@ -1,0 +1,47 @@
+"""How far and by what means the person went from one stay to the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from apps.core.fixes import Fixes
+from apps.events.algorithms.stays import Stay
+from apps.events.algorithms.strays import COARSE_M, without_strays
+from apps.events.algorithms.track import Track, length, to_xyz
+
+FASTEST_WALK_M_S = 2.5
+RIDDEN_SHARE = 0.35
+LONGEST_UNSEEN_S = 3 * 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Trip:
+    start_s: float
+    distance_m: float
+    mode: str  # "walk" or "vehicle"
+
+
+def arrivals(fixes: Fixes, stays: list[Stay]) -> list[Trip | None]:
+    """The trip that led to each stay: None for the first, and where the phone was silent for much of the way."""
+    if len(stays) < 2:
+        return [None] * len(stays)
+    track = without_strays(Track.of(fixes[~(fixes.accuracy_m > COARSE_M)]))
+    start_s, end_s, lat, lon = np.array([(stay.start_s, stay.end_s, stay.lat, stay.lon) for stay in stays]).T
+    centres = to_xyz(lat, lon)
+
+    # One path through every trip, pinned to the centre of each stay as it starts and as it ends.
+    stay = np.searchsorted(start_s, track.time_s, side="right") - 1
+    on_the_way = (stay >= 0) & (track.time_s > end_s[stay])
+    time_s = np.concatenate((np.column_stack((start_s, end_s)).ravel(), track.time_s[on_the_way]))
+    order = np.argsort(time_s, kind="stable")
+    step_m = length(np.diff(np.hstack((centres.repeat(2, axis=1), track.xyz[:, on_the_way]))[:, order]))
+    step_s = np.diff(time_s[order])
+    pins = np.flatnonzero(order < 2 * len(stays))[:-1]
+
+    distance_m = np.add.reduceat(step_m, pins)[1::2]
+    # The step to or from a centre takes no time, which says nothing of speed.
+    ridden_m = np.add.reduceat(np.where(step_m > FASTEST_WALK_M_S * np.maximum(step_s, 30), step_m, 0), pins)[1::2]
+    unseen_s = np.maximum.reduceat(step_s, pins)[1::2]
+    modes = np.where(ridden_m > RIDDEN_SHARE * distance_m, "vehicle", "walk")
+    rows = zip(end_s[:-1].tolist(), distance_m.round().tolist(), modes.tolist(), unseen_s, strict=True)
+    return [None, *(Trip(left, far, mode) if unseen < LONGEST_UNSEEN_S else None for left, far, mode, unseen in rows)]
