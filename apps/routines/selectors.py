@@ -1,0 +1,93 @@
+"""What other apps read of routines."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q
+
+from apps.core.dates import Precision
+from apps.core.geo import distance_m
+from apps.events.models import Event, Place
+from apps.ontology.place_types import PLACE_TYPES, is_sensitive
+from apps.patients.models import Patient, Person
+from apps.patients.visibility import Audience, Role, visible
+from apps.routines.algorithms.pattern import reach_min
+from apps.routines.models import Kind, Routine, RoutineQuerySet
+from apps.routines.reading import day_and_minute
+
+_NEXT_DOOR_M = 75
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """What a confirmed routine expects of an event. It stays a guess until someone accepts it."""
+
+    routine: Routine
+    place: Place | None  # Only if the event has no named place
+    people: list[Person]  # Only if the event has nobody
+
+
+def routines_for(audience: Audience) -> RoutineQuerySet:
+    """Carers see all current routines; the person, confirmed ones at places that they may see; others, none."""
+    routines = Routine.objects.filter(patient=audience.patient).for_listing()
+    if audience.role == Role.CARER:
+        return routines.current()
+    if audience.is_outside:
+        return routines.none()
+    shown_place = Q(place=None) | Q(place__in=visible(Place.objects.all(), audience))
+    return routines.confirmed().filter(shown_place).exclude(place_type__in=list(filter(is_sensitive, PLACE_TYPES)))
+
+
+def export_rows(patient: Patient) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": routine.name,
+            "kind": routine.kind,
+            "lat": routine.lat,
+            "lon": routine.lon,
+            "place_type": routine.place_type or None,
+            "period": routine.period,
+            "weekdays": routine.weekdays,
+            "month_day": routine.month_day or None,
+            "start": routine.start.strftime("%H:%M"),
+            "length_min": round(routine.length_min),
+            "confirmed": routine.verdict == "confirmed",
+        }
+        for routine in routines_for(Audience(patient, Role.CARER))
+    ]
+
+
+def suggestions_for(patient: Patient, events: Iterable[Event]) -> dict[UUID, Suggestion]:
+    """For each event that fits a confirmed routine. Select the events' `place` and prefetch their `people`."""
+    routines = list(Routine.objects.filter(patient=patient, kind__in=(Kind.PLACE, Kind.TYPE)).confirmed().for_listing())
+    suggestions = {}
+    for event in events if routines else ():
+        if event.precision != Precision.TIME or event.start is None or event.is_background:
+            continue
+        day, minute = day_and_minute(event.start, patient.zone)
+        fitting = [
+            routine
+            for routine in routines
+            if abs(minute - routine.minute) <= reach_min(routine.spread_min)
+            and day >= routine.first_day
+            and routine.is_due(day)
+            and _could_be_there(event, routine)
+        ]
+        if routine := min(fitting, key=lambda routine: abs(minute - routine.minute), default=None):
+            named = event.place and event.place.name
+            place = routine.place if routine.place and routine.place.name and not named else None
+            company = [] if event.people.all() else [one for one in routine.people.all() if not one.has_died]
+            suggestions[event.id] = Suggestion(routine, place, company)
+    return suggestions
+
+
+def _could_be_there(event: Event, routine: Routine) -> bool:
+    if routine.kind == Kind.TYPE:
+        return bool(event.place and routine.place_type == (event.place.type or event.place.guess_type))
+    if event.place and (event.place_id == routine.place_id or event.place.name):
+        return event.place_id == routine.place_id
+    if event.lat is None or event.lon is None or routine.lat is None or routine.lon is None:
+        return event.lat is None
+    return bool(distance_m(event.lat, event.lon, routine.lat, routine.lon) <= _NEXT_DOOR_M)
