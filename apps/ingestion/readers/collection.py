@@ -120,5 +120,8 @@ def _is_picture(entry: Entry) -> bool:
 def _is_meant_for_us(entry: Entry, problem: str) -> bool:
     if entry.problem:
         return entry.problem != messages.OTHER_DOCUMENT
-    is_faulty_table = entry.name.lower().endswith((".csv", ".tsv")) and problem not in (messages.UNKNOWN, messages.EMPTY)
+    is_faulty_table = entry.name.lower().endswith((".csv", ".tsv")) and problem not in (
+        messages.UNKNOWN,
+        messages.EMPTY,
+    )
     return is_faulty_table or bool(_MEANT_FOR_US.search(entry.name))

@@ -61,5 +61,3 @@ def recognises_album(entry: Entry) -> bool:
 
 def read_album(entry: Entry, reading: Reading) -> None:
     """An album's title says nothing of when or where; recognising it keeps it out of the list of problems."""
-
-

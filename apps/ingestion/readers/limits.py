@@ -3,7 +3,7 @@
 MB = 1 << 20
 GB = 1 << 30
 
-MAX_FILE_BYTES = 10 * GB  # one uploaded file, or one file inside an archive
+MAX_FILE_BYTES = 8 * GB  # one uploaded file, or one file inside an archive
 MAX_UNPACKED_BYTES = 50 * GB  # everything inside one archive
 MAX_PACKING_RATIO = 500  # judged only above RATIO_FREE_BYTES
 RATIO_FREE_BYTES = 100 * MB

@@ -1,0 +1,33 @@
+"""A day of fixes as bytes: a version, then 16 bytes a fix, exact to a millisecond and about a centimetre."""
+
+import numpy as np
+
+from apps.core.fixes import Fixes
+from apps.ingestion.algorithms.sources import DAY_S
+
+_VERSION = b"\x01"
+_FIX = np.dtype([("ms", "<u4"), ("lat", "<i4"), ("lon", "<i4"), ("accuracy_m", "<f4")])
+
+
+def rounded(fixes: Fixes) -> Fixes:
+    """As they will be after packing, so that repeats can be told before storing."""
+    accuracy_m = fixes.accuracy_m.astype(np.float32)
+    return Fixes.of(
+        np.rint(fixes.time_s * 1000) / 1000, *(np.rint(x * 1e7) / 1e7 for x in (fixes.lat, fixes.lon)), accuracy_m
+    )
+
+
+def pack(day: int, fixes: Fixes) -> bytes:
+    rows = np.empty(len(fixes), _FIX)
+    rows["ms"] = np.rint(fixes.time_s * 1000) - day * DAY_S * 1000
+    rows["lat"], rows["lon"] = np.rint(fixes.lat * 1e7), np.rint(fixes.lon * 1e7)
+    rows["accuracy_m"] = fixes.accuracy_m
+    return _VERSION + rows.tobytes()
+
+
+def unpack(day: int, data: bytes | memoryview) -> Fixes:
+    if bytes(data[:1]) != _VERSION:
+        raise ValueError("This track was stored by a later version.")
+    rows = np.frombuffer(data, _FIX, offset=1)
+    time_s = (rows["ms"] + np.float64(day * DAY_S * 1000)) / 1000
+    return Fixes.of(time_s, rows["lat"] / 1e7, rows["lon"] / 1e7, rows["accuracy_m"])

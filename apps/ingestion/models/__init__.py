@@ -1,0 +1,16 @@
+from apps.ingestion.models.calendars import Calendar, Plan
+from apps.ingestion.models.imports import Import, ImportedMedia, UploadPart
+from apps.ingestion.models.observations import Change, Exchange, Post, TrackDay, Visit
+
+__all__ = [
+    "Calendar",
+    "Change",
+    "Exchange",
+    "Import",
+    "ImportedMedia",
+    "Plan",
+    "Post",
+    "TrackDay",
+    "UploadPart",
+    "Visit",
+]
