@@ -23,12 +23,15 @@ from apps.ingestion.live.pace import (
     WALKING,
     context_of,
 )
+from apps.wellbeing.algorithms.motion import runs
 
 INTERVALS_MIN = (1, 2, 5, 10, 20)
 MINUTES_A_DAY = 1440
 MAX_SILENCE_S = 180  # A trip recorded more thinly than this cannot be thinned.
 VAGUE_M = 200
 KINDS = len(CONTEXTS)
+ENDING_WITHIN_MIN = (3, 10, 20)
+PHASES = KINDS * (len(ENDING_WITHIN_MIN) + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,12 @@ class Minutes:
     def __len__(self) -> int:
         return len(self.context)
 
+    def phases(self) -> Any:
+        """Each context split by how soon it ends. Walks and visits have typical lengths, which a chain would forget."""
+        starts, stops = runs(self.context)
+        left_min = np.repeat(stops, stops - starts) - np.arange(len(self))
+        return self.context + KINDS * np.searchsorted(ENDING_WITHIN_MIN, left_min)
+
     def seen(self, previous: Any, now: Any) -> Any:
         """The context that two fixes suggest. Across a cut there is only the second."""
         moved_m = distance_m(self.lat[previous], self.lon[previous], self.lat[now], self.lon[now])
@@ -84,12 +93,12 @@ def predict(minutes: Minutes) -> list[Outcome]:
     steps, spent = zip(*(_thinned(minutes, interval) for interval in INTERVALS_MIN), strict=True)
     assignments = np.array(list(product(range(len(INTERVALS_MIN)), repeat=KINDS)))
     chooses = np.eye(len(INTERVALS_MIN))[assignments]  # assignment, seen context, setting
-    size = KINDS * len(INTERVALS_MIN)
+    size = PHASES * len(INTERVALS_MIN)
     # c, d: the true context at this fix and the next; s, t: the settings after them; p: the context seen.
-    chain = np.einsum("scdp,apt->acsdt", np.array(steps), chooses).reshape(-1, size, size)
+    chain = np.einsum("scdp,apt->acsdt", np.array(steps), chooses, optimize=True).reshape(-1, size, size)
     balance = chain.transpose(0, 2, 1) - np.eye(size)
     balance[:, -1] = 1
-    steady = np.linalg.solve(balance, np.eye(size)[-1]).reshape(-1, KINDS, len(INTERVALS_MIN))
+    steady = np.linalg.solve(balance, np.eye(size)[-1]).reshape(-1, PHASES, len(INTERVALS_MIN))
 
     # What was seen at a fix is believed until the next, while the truth (u) moves on.
     arrivals = np.einsum("acs,scdp->adp", steady, np.array(steps))
@@ -101,15 +110,15 @@ def _thinned(minutes: Minutes, interval: int) -> tuple[Floats, Floats]:
     """At one setting: P(next context, seen as | context), and the minutes spent in each context until the next fix."""
     now = np.arange(len(minutes))
     following = (now + interval) % len(minutes)  # Wrapping round makes as many arrivals as departures.
-    counts = np.zeros((KINDS, KINDS, KINDS))
+    counts, phase = np.zeros((PHASES, PHASES, KINDS)), minutes.phases()
     seen = minutes.seen(np.maximum(following - interval, 0), following)
-    np.add.at(counts, (minutes.context, minutes.context[following], seen), 1)
+    np.add.at(counts, (phase, phase[following], seen), 1)
     counts += 1e-6  # A context that never occurs must still lead somewhere.
     transitions = counts.sum(axis=2) / counts.sum(axis=(1, 2))[:, None]
     confusion = counts / counts.sum(axis=2, keepdims=True)
-    spent = np.full((KINDS, KINDS), 1e-6)
+    spent = np.full((PHASES, KINDS), 1e-6)
     for offset in range(interval):
-        np.add.at(spent, (minutes.context, np.roll(minutes.context, -offset)), 1)
+        np.add.at(spent, (phase, np.roll(minutes.context, -offset)), 1)
     return transitions[:, :, None] * confusion, interval * spent / spent.sum(axis=1, keepdims=True)
 
 

@@ -36,7 +36,9 @@ def _svm_arrays(model: Any) -> dict[str, Any]:
     count = len(model.classes_)
     owner = np.repeat(np.arange(count), model.n_support_)
     pairs = list(combinations(range(count), 2))
-    weights = np.column_stack([(owner == a) * model.dual_coef_[b - 1] + (owner == b) * model.dual_coef_[a] for a, b in pairs])
+    weights = np.column_stack(
+        [(owner == a) * model.dual_coef_[b - 1] + (owner == b) * model.dual_coef_[a] for a, b in pairs]
+    )
     sign = -1 if count == 2 else 1  # scikit-learn flips the two-class decision.
     return {
         "vectors": model.support_vectors_.astype(np.float16),

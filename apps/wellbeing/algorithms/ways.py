@@ -98,6 +98,8 @@ def _usual(points: Floats, days: Any, half_width_m: float) -> Floats:
         np.minimum.at(earliest, this, first_day[other])
         np.maximum.at(latest, this, last_day[other])
     centres = cells[latest > earliest]  # A way taken only once may be the way they got lost.
+    # Neighbouring cells end up on the same line, so one in each larger cube will do.
+    centres = centres[np.unique(np.floor(centres / (half_width_m / 2)), axis=0, return_index=True)[1]]
     for _ in range(3):
         centres = _shifted(centres, tree, counts, half_width_m)
     return centres
