@@ -9,7 +9,7 @@ from typing import Literal
 from apps.media.algorithms.clock import Clock, read_clock
 
 # Only a camera's picture shows that its owner was there at the time.
-Origin = Literal["camera", "scan", "screenshot", "received", "unknown"]
+Origin = Literal["camera", "scan", "screenshot", "received", "portrait", "unknown"]
 
 _DATE_AND_TIME = re.compile(
     r"(?<!\d)(?P<year>(?:19|20)\d\d)(?P<mark>[-_. ]?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d)"
