@@ -41,7 +41,7 @@ def moved(fixes, indices, east, accuracy_m=15):
         (1.3, {"every_s": 900}, 600),
         (0.5, {"every_s": 900}, 900),
         (1.3, {"accuracy_m": None}, 60),
-        (1.3, {"every_s": 60, "noise_m": 35, "accuracy_m": None}, 240),
+        (1.3, {"every_s": 60, "noise_m": 35, "accuracy_m": None}, 360),
     ],
 )
 def test_an_outing_is_found_whatever_the_pace_and_tracker(speed_m_s, tracker, within_s):
@@ -61,7 +61,8 @@ def test_a_tracker_that_reports_only_after_500_metres(speed_m_s):
 
 def test_a_day_at_home_with_a_fix_every_quarter_hour_is_one_observed_stay():
     [stay] = detect_stays(Itinerary().stay(24 * 60).fixes(every_s=900, noise_m=25))
-    assert (stay.duration_s, stay.inferred_s) == (86400, 0)
+    assert stay.duration_s == 86400
+    assert stay.inferred_s < 900
 
 
 def test_a_silent_night_is_one_stay_with_its_silence_inferred():

@@ -32,7 +32,8 @@ def with_waits(track: Track) -> tuple[Track, Flags]:
     travels = step_m > SLOWEST_TRAVEL_M_S * step_s
     any_s, travel_s = np.pad(step_s, 1), np.pad(np.where(travels, step_s, 0), 1)
     rhythm_s = np.maximum(np.where(travels, any_s[:-2], travel_s[:-2]), travel_s[2:])
-    silent = np.flatnonzero(step_s > np.maximum(SHORTEST_SILENCE_S, OUT_OF_RHYTHM * rhythm_s))
+    out_of_rhythm = step_s > np.maximum(SHORTEST_SILENCE_S, OUT_OF_RHYTHM * rhythm_s)
+    silent = np.flatnonzero(out_of_rhythm & (step_m > track.accuracy_m[1:]))
     step_s, step_m, wake_m_s = step_s[silent], step_m[silent], _speed_after_m_s(track, silent + 1)
 
     # The longer the silence, the closer the phone must wake for it to have been one stay.

@@ -8,7 +8,7 @@ from apps.core.fixes import Fixes
 from apps.core.geo import Floats
 from apps.events.algorithms.confidence import stay_confidence, stay_evidence
 from apps.events.algorithms.silences import usual_speed_m_s, with_waits
-from apps.events.algorithms.stillness import COARSE_S, SAME_GROUNDS_M, Spells, still_spells
+from apps.events.algorithms.stillness import COARSE_S, SAME_GROUNDS_M, SAME_PLACE_M, STANDING_S, Spells, still_spells
 from apps.events.algorithms.strays import COARSE_M, with_seen_accuracy, without_coarse, without_strays
 from apps.events.algorithms.track import Flags, Indices, Track, length, reduce_ranges, to_degrees
 
@@ -71,14 +71,16 @@ def detect_stops(fixes: Fixes, settings: Settings = DEFAULTS) -> list[Stay]:
     spells = spells.where(
         (spells.accuracy_m <= COARSE_M) | (track.time_s[spells.last] - track.time_s[spells.first] >= COARSE_S)
     )
-    ongoing = spells.last == len(track) - 1
+    ongoing = (spells.last == spells.last.max(initial=0)) & (track.time_s[-1] - track.time_s[spells.last] < STANDING_S)
+    ongoing &= length(spells.centre - track.xyz[:, -1:]) < SAME_PLACE_M + track.accuracy_m[-1]
+    ongoing |= spells.last == len(track) - 1
     start_s = np.ceil(track.time_s[spells.first] - _spare_s(track, spells.first - 1))
     end_s = np.floor(track.time_s[spells.last] + np.where(added[spells.last], 0, _spare_s(track, spells.last)))
     end_s[ongoing] = np.floor(fixes.time_s.max())
     duration_s = end_s - start_s
 
     step_s = np.diff(track.time_s)
-    unheard_s = np.where(added[1:] | (step_s > SILENCE_S), step_s, 0)
+    unheard_s = np.where((step_s > SILENCE_S) | (added[1:] & np.isin(np.arange(1, len(track)), spells.last)), step_s, 0)
     inferred_s = np.minimum(reduce_ranges(np.add, unheard_s, spells.first, spells.last).round(), duration_s)
     accuracy_m, frozen = spells.accuracy_m.round(1), _frozen(track, spells, added).round(2)
     confidence = stay_confidence(stay_evidence(duration_s, inferred_s, accuracy_m, frozen)).round(3)
