@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import Any, Literal
 from uuid import UUID
 
@@ -45,12 +45,6 @@ def job_enqueue(
         # The update locks the waiting row, so that no worker starts it before the caller's data is committed.
         while not Job.objects.filter(waiting_as=identity).update(due_at=Least("due_at", Value(due_at))):
             Job.objects.bulk_create([job], ignore_conflicts=True)
-
-
-def detection_enqueue(patient_id: UUID, start_s: float, end_s: float, *, delay_s: float = 0) -> None:
-    """Observations between these Unix times changed. The key names whole UTC days, so that repeats collapse."""
-    days = "/".join(datetime.fromtimestamp(time_s, UTC).date().isoformat() for time_s in (start_s, end_s))
-    job_enqueue("events.detect", patient_id=patient_id, key=days, delay_s=delay_s)
 
 
 def is_working(patient_id: UUID) -> bool:
