@@ -35,15 +35,19 @@ def records_of(
     for event_id, person_id in Event.people.through.objects.filter(event__in=event_ids).values_list("event", "person"):
         present[event_id].append(str(person_id))
 
+    vouched = Claim.objects.standing().filter(event__in=event_ids, kind=ClaimKind.HAPPENED, value__alone=True)
+    alone = set(vouched.values_list("event_id", flat=True))
+
     columns = ("id", "start", "end", "zone", "precision", "title", "place_id", "is_confirmed")
+    rows = events.values_list(*columns, named=True)
     return Records(
-        events=[_event(row, present[row.id], media[row.id]) for row in events.values_list(*columns, named=True)],
+        events=[_event(row, present[row.id], media[row.id], row.id in alone) for row in rows],
         places=[PlaceRecord(str(one.id), one.name, one.type, one.lat, one.lon, media[one.id]) for one in places],
         people=[_person(person, media[person.id]) for person in people],
     )
 
 
-def _event(row: Any, person_ids: list[str], media: list[MediaRecord]) -> EventRecord:
+def _event(row: Any, person_ids: list[str], media: list[MediaRecord], alone: bool) -> EventRecord:
     zone = ZoneInfo(row.zone)
     return EventRecord(
         id=str(row.id),
@@ -55,6 +59,7 @@ def _event(row: Any, person_ids: list[str], media: list[MediaRecord]) -> EventRe
         person_ids=person_ids,
         media=media,
         confirmed=row.is_confirmed,
+        alone=alone,
     )
 
 

@@ -59,6 +59,13 @@ def export_rows(patient: Patient) -> list[dict[str, Any]]:
     ]
 
 
+def routine_event_ids(patient: Patient) -> set[UUID]:
+    """The recent events that are visits of a current routine, confirmed or not."""
+    routines = Routine.objects.filter(patient=patient, kind__in=(Kind.PLACE, Kind.TYPE)).current()
+    entries = (entry for history in routines.values_list("history", flat=True) for entry in history)
+    return {UUID(entry["event_id"]) for entry in entries if "event_id" in entry}
+
+
 def suggestions_for(patient: Patient, events: Iterable[Event]) -> dict[UUID, Suggestion]:
     """For each event that fits a confirmed routine. Select the events' `place` and prefetch their `people`."""
     routines = list(Routine.objects.filter(patient=patient, kind__in=(Kind.PLACE, Kind.TYPE)).confirmed().for_listing())
