@@ -1,0 +1,119 @@
+"""The diary by days, as carers read it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from apps.core.dates import Precision
+from apps.dashboard.labels import local
+from apps.events.models import Event
+from apps.media.models import Media
+from apps.patients.models import Patient
+
+DAY = timedelta(days=1)
+DAY_MINUTES = 1440
+DATED = (Precision.TIME, Precision.DAY)
+NEWEST_FIRST = (F("start").desc(nulls_last=True), "id")
+
+
+@dataclass
+class Day:
+    date: date
+    zone: ZoneInfo
+    # In order, with time at home.
+    stays: list[Event] = field(default_factory=list)
+
+    @property
+    def start(self) -> datetime:
+        return datetime.combine(self.date, time.min, self.zone)
+
+    @property
+    def end(self) -> datetime:
+        return self.start + DAY
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for event in self.stays if not event.is_background]
+
+    @property
+    def cover_id(self) -> Any:
+        return next(filter(None, (getattr(event, "cover_id", None) for event in self.events)), None)
+
+    @property
+    def needs_a_look(self) -> bool:
+        return any(not event.is_confirmed or event.is_held for event in self.events)
+
+    @property
+    def ribbon(self) -> list[dict[str, Any]]:
+        """Each stay as minutes along the day."""
+        bands = []
+        for event in self.stays:
+            if event.precision == Precision.TIME and event.start and event.end:
+                start, end = (self._minute(local(event, moment)) for moment in (event.start, event.end))
+                bands.append({"start": start, "length": max(end - start, 12), "is_home": event.is_background})
+        return sorted(bands, key=lambda band: not band["is_home"])
+
+    def _minute(self, moment: datetime) -> int:
+        minute = (moment.date() - self.date).days * DAY_MINUTES + moment.hour * 60 + moment.minute
+        return min(max(minute, 0), DAY_MINUTES)
+
+
+def today(patient: Patient) -> date:
+    return timezone.localdate(timezone=patient.zone)
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def listed_events(patient: Patient) -> QuerySet[Event]:
+    return Event.objects.listed().filter(patient=patient)
+
+
+def event_pictures() -> QuerySet[Any]:
+    """The rows that tie photos to events."""
+    return Event.media.through.objects.filter(media__kind=Media.Kind.PHOTO, media__is_removed=False)
+
+
+def for_showing(events: QuerySet[Event]) -> QuerySet[Event]:
+    """With place, people and `cover_id`, in a fixed number of queries."""
+    first_picture = event_pictures().filter(event=OuterRef("pk")).order_by("media__start").values("media_id")[:1]
+    return events.select_related("place").prefetch_related("people").annotate(cover_id=Subquery(first_picture))
+
+
+def shown_in_order(event_ids: Iterable[Any]) -> list[Event]:
+    """Choosing the ids first keeps the database from finding a cover for every event that it sorts."""
+    ids = list(event_ids)
+    events = for_showing(Event.objects.all()).in_bulk(ids)
+    return [events[event_id] for event_id in ids]
+
+
+def days_between(patient: Patient, first: date, last: date) -> list[Day]:
+    """An event falls on the dates that it had where it happened, which may be abroad."""
+    days = {first + DAY * n: Day(first + DAY * n, patient.zone) for n in range((last - first).days + 1)}
+    near = Event.objects.active().filter(
+        patient=patient, precision__in=DATED, start__lt=days[last].end + DAY, end__gte=days[first].start - DAY
+    )
+    for event in for_showing(near).order_by("start", "id"):
+        assert event.start and event.end
+        begins = local(event, event.start).date()
+        ends = local(event, max(event.start, event.end - timedelta(seconds=1))).date()
+        for day in days.values():
+            if begins <= day.date <= ends:
+                day.zone = day.zone if day.stays else ZoneInfo(event.zone)
+                day.stays.append(event)
+    return list(days.values())
+
+
+def latest_date(patient: Patient, before: datetime | None = None) -> date | None:
+    """The last day on which the diary holds anything."""
+    dated = Event.objects.active().filter(patient=patient, precision__in=DATED, start__lt=before or timezone.now())
+    event = dated.order_by("-start").first()
+    if event is None or event.end is None:
+        return None
+    return min(local(event, event.end).date(), (before - DAY).date() if before else today(patient))

@@ -1,0 +1,64 @@
+"""What has been said about an event, place or person, in words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from apps.core.dates import When
+from apps.dashboard.labels import place_title
+from apps.events.models import Claim, ClaimKind, Place
+from apps.patients.models import Level, Patient, Person
+
+
+@dataclass
+class Action:
+    """The claims that were made in one go, and are undone in one go."""
+
+    claim: Claim
+    sentences: list[str]
+
+
+def actions_of(patient: Patient, claims: Iterable[Claim]) -> list[Action]:
+    claims = list(claims)
+    ids = {claim.value["id"] for claim in claims if claim.kind in (ClaimKind.PERSON, ClaimKind.PLACE)}
+    names = {str(person.id): person.name for person in Person.objects.filter(patient=patient, id__in=ids)}
+    names |= {str(place.id): place_title(place) for place in Place.objects.filter(patient=patient, id__in=ids)}
+    actions: dict[Any, Action] = {}
+    for claim in claims:
+        action = actions.setdefault((claim.action_id, claim.author_id), Action(claim, []))
+        if (sentence := _sentence(claim, names, patient.timezone)) not in action.sentences:
+            action.sentences.append(sentence)
+    return list(actions.values())
+
+
+def _sentence(claim: Claim, names: dict[str, str], zone: str) -> str:
+    value = claim.value
+    name = {"name": names.get(value.get("id"), _("someone"))}
+    match claim.kind:
+        case ClaimKind.HAPPENED:
+            return _("Confirmed it.") if value["yes"] else _("Removed it.")
+        case ClaimKind.TIME:
+            return _("Set the time: %(when)s.") % {"when": When.from_json(value).text(zone) or _("not known")}
+        case ClaimKind.TITLE | ClaimKind.NAME:
+            return _("Called it “%(text)s”.") % value if value["text"] else _("Cleared the title.")
+        case ClaimKind.PLACE:
+            return _("It was at %(name)s.") % name
+        case ClaimKind.PERSON:
+            return (_("%(name)s was there.") if value["present"] else _("%(name)s was not there.")) % name
+        case ClaimKind.MEDIA:
+            return _("Added a picture.") if value["present"] else _("Took a picture out.")
+        case ClaimKind.STORY:
+            return f"“{value['text']}”" if value.get("text") else _("Recorded a story.")
+        case ClaimKind.MERGE:
+            return _("Merged two into one.")
+        case ClaimKind.SPLIT:
+            return _("Split it in two.")
+        case ClaimKind.SHARE:
+            return _("Shared it with the family.") if value["on"] else _("Kept it from the family.")
+        case ClaimKind.VISIBILITY:
+            return _("Chose “%(level)s”.") % {"level": Level(value["level"]).label}
+        case ClaimKind.HOLD:
+            return _("Held it back for a carer’s decision.")
+    return _("Changed it.")

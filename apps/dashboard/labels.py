@@ -1,0 +1,101 @@
+"""What carers' pages call events and places. A guess is always worded as one."""
+
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
+
+from apps.core.dates import Precision
+from apps.events.models import Event, Origin, Place
+from apps.ontology.place_types import lineage
+
+# A type without an icon takes its nearest ancestor's.
+ICONS = {
+    "amusement": "ticket",
+    "art_gallery": "palette",
+    "bakery": "croissant",
+    "bar": "beer",
+    "beach": "waves",
+    "cafe": "coffee",
+    "cemetery": "flower",
+    "cinema": "clapperboard",
+    "community_centre": "users",
+    "countryside": "mountain",
+    "education": "graduation-cap",
+    "establishment": "store",
+    "finance": "landmark",
+    "food": "shopping-basket",
+    "garden": "flower-2",
+    "hairdresser": "scissors",
+    "health": "stethoscope",
+    "library": "book-open",
+    "lodging": "bed",
+    "museum": "landmark",
+    "park": "trees",
+    "private": "house",
+    "public_service": "building-2",
+    "restaurant": "utensils",
+    "store": "shopping-bag",
+    "train_station": "train-front",
+    "transit": "bus",
+    "worship": "church",
+}
+TONES = {"amusement": "good", "private": "good", "worship": "private", "public_service": "info", "transit": "info"}
+
+
+def place_title(place: Place) -> str:
+    if place.name:
+        return place.name
+    if place.is_home:
+        return _("Home")
+    return _("Perhaps %(name)s") % {"name": place.guess_name} if place.guess_name else _("A place with no name yet")
+
+
+def event_title(event: Event) -> str:
+    if event.title:
+        return event.title
+    if event.is_background:
+        return _("At home")
+    if event.place and (event.place.name or event.place.guess_name or event.place.is_home):
+        return place_title(event.place)
+    if not event.origins:
+        return _("An event")
+    return _("Some photos") if event.origins == [Origin.PHOTOS] else _("An outing")
+
+
+def place_icon(place: Place | None) -> str:
+    kinds = reversed(lineage(place.type or place.guess_type)) if place else ()
+    return next((ICONS[kind] for kind in kinds if kind in ICONS), "map-pin" if place else "sparkles")
+
+
+def place_tone(place: Place | None) -> str:
+    if place is None or not (place.name or place.is_home):
+        return "warn"
+    return TONES.get(next(iter(lineage(place.type)), ""), "accent")
+
+
+def local(event: Event, moment: datetime) -> datetime:
+    return moment.astimezone(ZoneInfo(event.zone))
+
+
+def event_hours(event: Event) -> str:
+    """Empty unless the time of day is known."""
+    if event.precision != Precision.TIME or not (event.start and event.end):
+        return ""
+    start, end = local(event, event.start), local(event, event.end)
+    if event.is_ongoing:
+        return _("since %(time)s") % {"time": f"{start:%H:%M}"}
+    if end.date() != start.date():
+        return f"{format_date(start, 'D H:i')} – {format_date(end, 'D H:i')}"
+    return f"{start:%H:%M}" if f"{start:%H:%M}" == f"{end:%H:%M}" else f"{start:%H:%M}–{end:%H:%M}"
+
+
+def event_date(event: Event) -> str:
+    return event.when.text(event.zone) or _("Date not known")
+
+
+def event_day(event: Event) -> date | None:
+    """The local date on which it began, where it is known to the day."""
+    is_dated = event.precision in (Precision.TIME, Precision.DAY)
+    return local(event, event.start).date() if event.start and is_dated else None

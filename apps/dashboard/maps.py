@@ -1,0 +1,60 @@
+"""GeoJSON for the map part."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.urls import reverse
+
+from apps.dashboard.labels import event_title, place_title
+from apps.events.models import Event, Place
+from apps.media.models import Media
+
+Feature = dict[str, Any]
+MOST_PHOTO_PINS = 40
+
+
+def feature(geometry: str, coordinates: Any, **properties: Any) -> Feature:
+    return {"type": "Feature", "geometry": {"type": geometry, "coordinates": coordinates}, "properties": properties}
+
+
+def collection(features: Iterable[Feature]) -> Feature | None:
+    listed = list(features)
+    return {"type": "FeatureCollection", "features": listed} if listed else None
+
+
+def pin(row: Event | Place | Media, **properties: Any) -> list[Feature]:
+    """No feature where the position is unknown."""
+    if row.lat is None or row.lon is None:
+        return []
+    return [feature("Point", [round(row.lon, 5), round(row.lat, 5)], **properties)]
+
+
+def _kind(place: Place | None) -> str:
+    return "home" if place and place.is_home else "place" if place and place.name else "guess"
+
+
+def place_pin(place: Place) -> list[Feature]:
+    url = reverse("dashboard:place", args=[place.patient_id, place.id])
+    label = place_title(place) if place.name or place.is_home else ""
+    return pin(place, kind=_kind(place), label=label, url=url, id=place.id)
+
+
+def event_pin(event: Event, number: int | str = "") -> list[Feature]:
+    url = reverse("dashboard:event", args=[event.patient_id, event.id])
+    return pin(
+        event, kind=_kind(event.place), label=event_title(event), url=url, id=event.place_id or event.id, number=number
+    )
+
+
+def photo_pins(pictures: Iterable[Media]) -> list[Feature]:
+    """One picture for each spot, roughly 100 m across."""
+    spots = {
+        (round(one.lat, 3), round(one.lon, 3)): one
+        for one in pictures
+        if one.lat is not None and one.lon is not None and one.kind == Media.Kind.PHOTO
+    }
+    return [
+        point
+        for one in list(spots.values())[:MOST_PHOTO_PINS]
+        for point in pin(one, kind="photo", image=reverse("media:file", args=[one.patient_id, one.id, "thumb"]))
+    ]

@@ -1,0 +1,31 @@
+from typing import Any
+from uuid import UUID
+
+from django import template
+from django.template import Context
+from django.urls import reverse
+
+from apps.dashboard import labels
+from apps.ontology import place_types
+
+register = template.Library()
+
+register.filter(labels.event_date)
+register.filter(labels.event_day)
+register.filter(labels.event_hours)
+register.filter(labels.event_title)
+register.filter(labels.place_icon)
+register.filter(labels.place_title)
+register.filter(labels.place_tone)
+register.filter("type_label", place_types.label)
+
+
+@register.simple_tag(takes_context=True)
+def page_url(context: Context, name: str, *args: Any) -> str:
+    """One of the dashboard's pages for the current patient."""
+    return reverse(f"dashboard:{name}", args=[context["patient"].id, *args])
+
+
+@register.simple_tag(takes_context=True)
+def picture_url(context: Context, media_id: UUID, size: str = "thumb") -> str:
+    return reverse("media:file", args=[context["patient"].id, media_id, size])

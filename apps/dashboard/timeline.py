@@ -1,0 +1,93 @@
+"""One day in order: its stays, the trips between them, and the map of both."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from apps.core.dates import Precision
+from apps.core.fixes import Fixes
+from apps.dashboard import maps
+from apps.dashboard.algorithms.route import route_lines
+from apps.dashboard.diary import Day
+from apps.events.models import Event, Origin
+from apps.media.models import Media
+from apps.patients.models import Patient
+
+LONG_SILENCE = timedelta(hours=2)
+PICTURES_AN_EVENT = 4
+MOST_PICTURES = 600
+
+
+@dataclass
+class Entry:
+    kind: str  # "stay", "trip", "silence" or "exchange"
+    at: datetime
+    until: datetime | None = None
+    event: Event | None = None
+    number: int | None = None
+    pictures: list[Media] = field(default_factory=list)
+    more_pictures: int = 0
+
+
+def day_pictures(patient: Patient, day: Day) -> list[Media]:
+    taken = Media.objects.filter(patient=patient, is_removed=False, start__gte=day.start, start__lt=day.end)
+    return list(taken.filter(precision__in=[Precision.TIME, Precision.DAY]).order_by("start", "id")[:MOST_PICTURES])
+
+
+def entries_of(day: Day, fixes: Fixes) -> list[Entry]:
+    numbers = {event: number for number, event in enumerate(day.events, 1)}
+    entries = {
+        event.id: Entry("stay", max(event.start, day.start), event.end, event, numbers.get(event))
+        for event in day.stays
+        if event.start
+    }
+    ties = Event.media.through.objects.filter(event__in=entries, media__is_removed=False).select_related("media")
+    for tie in ties.order_by("media__start")[:MOST_PICTURES]:
+        entry = entries[tie.event_id]
+        if len(entry.pictures) < PICTURES_AN_EVENT:
+            entry.pictures.append(tie.media)
+        else:
+            entry.more_pictures += 1
+    return sorted([*entries.values(), *_silences(day, fixes)], key=lambda entry: entry.at)
+
+
+def _silences(day: Day, fixes: Fixes) -> list[Entry]:
+    """Long spells with neither a stay nor a position, on a day when the phone did report."""
+    stays = _stays(day)
+    if not stays and not len(fixes):
+        return []
+    minutes = sorted({time_s // 60 * 60 for time_s in fixes.time_s.tolist()})
+    end_s = min(day.end, timezone.now()).timestamp()
+    known = sorted([*(stay[:2] for stay in stays), *zip(minutes, minutes, strict=True), (end_s, end_s)])
+    silences, heard_s = [], day.start.timestamp()
+    for start_s, until_s in known:
+        if start_s - heard_s >= LONG_SILENCE.total_seconds():
+            silences.append(Entry("silence", *(datetime.fromtimestamp(at, day.zone) for at in (heard_s, start_s))))
+        heard_s = max(heard_s, until_s)
+    return silences
+
+
+def _stays(day: Day) -> list[tuple[float, float, float, float]]:
+    return [
+        (event.start.timestamp(), event.end.timestamp(), event.lat, event.lon)
+        for event in day.stays
+        if {Origin.STAY, Origin.VISIT} & set(event.origins) and event.precision == Precision.TIME
+        if event.start and event.end and event.lat is not None and event.lon is not None
+    ]
+
+
+def day_map(day: Day, fixes: Fixes, pictures: list[Media]) -> maps.Feature | None:
+    lines = route_lines(fixes, _stays(day))
+    features = [
+        maps.feature("LineString", one.points, kind="inferred" if one.is_inferred else "route") for one in lines
+    ]
+    homes = {event.place for event in day.stays if event.is_background and event.place}
+    features += [point for home in homes for point in maps.place_pin(home)]
+    visits: dict[object, list[tuple[int, Event]]] = {}
+    for number, event in enumerate(day.events, 1):
+        visits.setdefault(event.place_id or event.id, []).append((number, event))
+    for same_place in visits.values():
+        numbers = ",".join(str(number) for number, _ in same_place[:2]) + "…" * (len(same_place) > 2)
+        features += maps.event_pin(same_place[0][1], numbers)
+    return maps.collection(features + maps.photo_pins(pictures))

@@ -1,0 +1,80 @@
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from apps.core.jobs import is_working
+from apps.dashboard import diary
+from apps.dashboard.diary import DAY, NEWEST_FIRST
+from apps.dashboard.history import actions_of
+from apps.dashboard.views.places import unnamed, visited_places
+from apps.events.models import Claim, Event
+from apps.media.models import Media
+from apps.patients.access import Request, carer_view
+from apps.patients.models import Patient, Person
+from apps.patients.notices import open_notices
+
+RECENT_DAYS = 7
+MOMENTS = 3
+NEWS_FOR = timedelta(days=14)
+LOOKS_ON_OVERVIEW = 3
+LOOKS_ON_REVIEW = 8
+
+
+def _undecided(patient: Patient) -> QuerySet[Event]:
+    return diary.listed_events(patient).filter(Q(is_confirmed=False) | Q(is_held=True), is_ongoing=False)
+
+
+def _to_look_at(patient: Patient, limit: int) -> list[Event]:
+    return diary.shown_in_order(_undecided(patient).order_by(*NEWEST_FIRST).values_list("id", flat=True)[:limit])
+
+
+def _moments(patient: Patient) -> list[Event]:
+    """The latest events that have a picture."""
+    pictured = diary.listed_events(patient).filter(
+        id__in=diary.event_pictures().values("event_id"), start__isnull=False
+    )
+    return diary.shown_in_order(
+        pictured.exclude(visibility="never").order_by("-start").values_list("id", flat=True)[:MOMENTS]
+    )
+
+
+@carer_view
+def overview(request: Request, patient: Patient) -> HttpResponse:
+    latest = diary.latest_date(patient)
+    answers = Claim.objects.standing().filter(
+        patient=patient, by_carer=False, author__isnull=False, created_at__gte=timezone.now() - NEWS_FOR
+    )
+    answers = answers.select_related("author", "event__place").order_by("-created_at")
+    context = {
+        "today": diary.today(patient),
+        "days": diary.days_between(patient, latest - (RECENT_DAYS - 1) * DAY, latest)[::-1] if latest else [],
+        "moments": _moments(patient),
+        "to_look_at": _to_look_at(patient, LOOKS_ON_OVERVIEW),
+        "answers": actions_of(patient, answers[:20])[:4],
+        "notices": open_notices(patient)[:3],
+        "is_working": is_working(patient.id),
+        "has_pictures": Media.objects.filter(patient=patient, is_removed=False).exists(),
+        "has_people": Person.objects.filter(patient=patient).exists(),
+    }
+    return render(request, "dashboard/overview.html", context)
+
+
+@carer_view
+def working(request: Request, patient: Patient) -> HttpResponse:
+    """Polled while the diary is being made; reloads the page when it is ready."""
+    return HttpResponse(status=204, headers={} if is_working(patient.id) else {"HX-Refresh": "true"})
+
+
+@carer_view
+def review(request: Request, patient: Patient) -> HttpResponse:
+    unconfirmed = diary.listed_events(patient).filter(is_confirmed=False, precision__in=diary.DATED)
+    latest = unconfirmed.order_by("-start").values_list("start", flat=True).first()
+    context = {
+        "events": _to_look_at(patient, LOOKS_ON_REVIEW),
+        "places": unnamed(visited_places(patient)).filter(visits__gt=1)[:5],  # type: ignore[misc]
+        "monday": latest and diary.monday_of(timezone.localdate(latest)),
+    }
+    return render(request, "dashboard/review.html", context)
