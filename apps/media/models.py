@@ -33,6 +33,8 @@ class Media(PatientRow):
     lon = models.FloatField(null=True)
     zone = models.CharField(max_length=64)
     contributor = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
+    # It came by hand or from a device at least once, so taking an import back leaves it.
+    brought_directly = models.BooleanField(default=True)
     # The background job has tried to make its copies.
     is_prepared = models.BooleanField(default=False)
 

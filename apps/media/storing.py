@@ -34,6 +34,7 @@ def media_store(
     hints: Hints | None = None,
     caption: str = "",
     contributor: Person | None = None,
+    imported: bool = False,
 ) -> tuple[Media, bool]:
     """The row and whether it is new. Reads the stream once, from where it stands; raises AppError on a bad file.
 
@@ -45,7 +46,7 @@ def media_store(
             digest.update(chunk)
             content.write(chunk)
         facts = read_facts(content, name, hints)
-        found = _found(patient, facts, _storable(caption))
+        found = _found(patient, facts, _storable(caption)) | {"brought_directly": not imported}
         same = Media.objects.filter(patient=patient, sha256=digest.hexdigest())
         if known := same.first():
             return _improve(known, found), False
@@ -141,6 +142,8 @@ def _improve(media: Media, found: dict[str, Any]) -> Media:
         wanted = set()  # Under another name it is still a scan.
     if media.origin in (Media.Origin.UNKNOWN, Media.Origin.PORTRAIT):
         wanted.add("origin")
+    if not media.brought_directly:
+        wanted.add("brought_directly")
     if not media.detected_title:
         wanted.add("detected_title")
     if changes := {name: found[name] for name in wanted & found.keys() if found[name] != getattr(media, name)}:
