@@ -58,7 +58,7 @@ PATIENT_SECTIONS = [
         "images",
         [
             Entry("reminiscence:story", _("Life story")),
-            Entry("media:library", _("Photos")),
+            Entry("dashboard:library", _("Photos")),
         ],
     ),
     Section(
@@ -80,6 +80,7 @@ PATIENT_SECTIONS = [
         "settings-2",
         [
             Entry("patients:settings", _("Profile")),
+            Entry("ingestion:devices", _("Phones")),
         ],
     ),
 ]

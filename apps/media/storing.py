@@ -53,7 +53,7 @@ def media_store(
         media = Media(
             patient=patient,
             sha256=digest.hexdigest(),
-            name=_storable(base_name(name))[-255:],
+            name=storable_name(name),
             kind=facts.format.kind,
             format=facts.format.name,
             content_type=facts.format.content_type,
@@ -149,6 +149,10 @@ def _improve(media: Media, found: dict[str, Any]) -> Media:
     if changes := {name: found[name] for name in wanted & found.keys() if found[name] != getattr(media, name)}:
         detected_update(media, changes)
     return media
+
+
+def storable_name(path: str) -> str:
+    return _storable(base_name(path))[-255:]
 
 
 def _storable(text: str) -> str:

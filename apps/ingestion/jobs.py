@@ -1,0 +1,3 @@
+from apps.ingestion.live import jobs as live
+
+JOBS = [*live.JOBS]

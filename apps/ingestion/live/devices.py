@@ -1,0 +1,81 @@
+"""Adding, recognising and disconnecting devices."""
+
+from base64 import b64decode
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, JsonResponse
+from django.utils import timezone
+
+from apps.core.addresses import absolute_url
+from apps.core.tokens import id_in_token
+from apps.ingestion.live.protocols import PROTOCOLS
+from apps.ingestion.live.protocols.base import Credential
+from apps.ingestion.models import Device
+from apps.patients.consent import consent_require
+from apps.patients.models import Patient, Purpose
+
+
+def devices_of(patient: Patient) -> QuerySet[Device]:
+    return Device.objects.filter(patient=patient, revoked_at=None)
+
+
+@transaction.atomic
+def device_add(*, patient: Patient, kind: str, label: str = "") -> Device:
+    if kind in Device.TRACKERS or kind == Device.Kind.SENSOR:
+        consent_require(patient, Purpose.LOCATION)
+        patient.tracking_on = True
+        patient.save(update_fields=["tracking_on"])
+    return Device.objects.create(patient=patient, kind=kind, label=label)
+
+
+@transaction.atomic
+def device_revoke(*, device: Device) -> None:
+    """What it has already brought stays."""
+    Device.objects.filter(id=device.id).update(revoked_at=timezone.now(), pace_fix=None)
+    if not devices_of(device.patient).filter(kind__in=[*Device.TRACKERS, Device.Kind.SENSOR]).exists():
+        Patient.objects.filter(id=device.patient_id).update(tracking_on=False)
+
+
+def device_of(request: HttpRequest, kind: str, secret_in_path: str = "") -> Device | None:
+    """The device of that kind whose secret is in the path, a Bearer token or a Basic password."""
+    device_id = id_in_token("device", secret_in_path or _secret_in_header(request))
+    if device_id is None:
+        return None
+    return Device.objects.select_related("patient").filter(id=device_id, kind=kind, revoked_at=None).first()
+
+
+def unknown_device() -> JsonResponse:
+    refusal = {"error": "This device is not connected. Add it again in RememberMe."}
+    return JsonResponse(refusal, status=401, headers={"WWW-Authenticate": 'Basic realm="RememberMe"'})
+
+
+def _secret_in_header(request: HttpRequest) -> str:
+    scheme, _, value = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "basic":
+        return value.strip()
+    try:
+        return b64decode(value).decode().partition(":")[2]
+    except ValueError:
+        return ""
+
+
+def _credential(device: Device) -> Credential:
+    return Credential(absolute_url(f"/in/{device.kind}/"), f"phone{device.id.hex[:6]}", device.secret)
+
+
+def device_values(device: Device) -> dict[str, str]:
+    """What to type into the app."""
+    credential = _credential(device)
+    if device.is_tracker:
+        return PROTOCOLS[device.kind].values(credential)
+    return {"url": credential.url, "token": credential.secret}
+
+
+def device_link(device: Device) -> str:
+    """What to open on the phone, if its app can be set up that way."""
+    credential = _credential(device)
+    if device.kind == Device.Kind.PHOTOS:
+        return f"{credential.url}{credential.secret}/"
+    make = PROTOCOLS[device.kind].setup_link if device.is_tracker else None
+    return make(credential) if make else ""
