@@ -18,6 +18,7 @@ SECRET_KEY_FILE = DATA_DIR / "secret.key"
 SECRET_KEY = secret_key(SECRET_KEY_FILE)
 BASE_URL = env.str("REMEMBERME_BASE_URL", "").rstrip("/")
 DEFAULT_PORT = 8000
+NETWORK_ADDRESS = env.str("REMEMBERME_NETWORK_ADDRESS", "")
 REDIS_URL = env.str("REDIS_URL", "")
 DEBUG = False
 
@@ -141,6 +142,9 @@ USE_TZ = True
 OVERPASS_URL = env.str("REMEMBERME_OVERPASS_URL", "https://overpass-api.de/api/interpreter")
 WIKIPEDIA_URL = env.str("REMEMBERME_WIKIPEDIA_URL", "https://{language}.wikipedia.org/w/api.php")
 COMMONS_URL = env.str("REMEMBERME_COMMONS_URL", "https://commons.wikimedia.org/w/api.php")
+TELEGRAM_API_URL = env.str("REMEMBERME_TELEGRAM_API_URL", "https://api.telegram.org")
+FACEBOOK_API_URL = env.str("REMEMBERME_FACEBOOK_API_URL", "https://graph.facebook.com")
+FACEBOOK_API_VERSION = env.str("REMEMBERME_FACEBOOK_API_VERSION", "v25.0")
 
 LEAFLET_CONFIG = {"TILES": [], "RESET_VIEW": False}
 

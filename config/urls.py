@@ -5,7 +5,7 @@ from apps.patients.access import public_view
 
 PAGE_APPS = ["core", "patients", "media", "ingestion", "events", "routines", "questions", "friendsourcing"]
 PAGE_APPS += ["wellbeing", "reminiscence", "archive", "dashboard"]
-API_APPS = ["patients", "ingestion", "routines", "questions", "wellbeing", "dashboard"]
+API_APPS = ["patients", "ingestion", "routines", "questions", "friendsourcing", "wellbeing", "dashboard"]
 
 from importlib.util import find_spec  # noqa: E402
 

@@ -1,8 +1,10 @@
-"""From a phone's trace to a question, in order. Each stage starts the next, unless it changed nothing."""
+"""From a phone's trace to a question, in order. Each stage starts the next."""
 
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
+
+from django.apps import apps
 
 from apps.core.jobs import JobKind
 
@@ -15,20 +17,22 @@ STAGES = [
     "questions.ask",
     "friendsourcing.send",
 ]
+# Most fixes from a live phone change no event, and then nothing later has work to do.
+MAY_END_EARLY = {"ingestion.import", "events.detect"}
 # Answers and carers' edits are folded into the diary as they arrive; then the pipeline resumes here.
 RESUMES_AT = {"events.follow_claims": "routines.find"}
-
-APPS = ["media", "ingestion", "events", "routines", "questions", "friendsourcing", "wellbeing", "reminiscence"]
-APPS += ["archive"]
 
 
 @cache
 def job_kinds() -> dict[str, JobKind]:
-    modules = [import_module(f"apps.{app}.jobs") for app in APPS if find_spec(f"apps.{app}.jobs")]
-    return {kind.name: kind for module in modules for kind in module.JOBS}
+    names = [f"{app.name}.jobs" for app in apps.get_app_configs() if app.name.startswith("apps.")]
+    modules = [import_module(name) for name in names if find_spec(name)]
+    return {kind.name: kind for module in modules for kind in getattr(module, "JOBS", ())}
 
 
-def stage_after(name: str) -> str | None:
+def stage_after(name: str, *, changed: bool) -> str | None:
+    if not changed and name in MAY_END_EARLY:
+        return None
     if name in RESUMES_AT:
         later = STAGES[STAGES.index(RESUMES_AT[name]) :]
     else:

@@ -102,7 +102,7 @@ def _ours(job: Job) -> QuerySet[Job]:
 @transaction.atomic
 def _finish(job: Job, kind: JobKind, *, changed: bool) -> None:
     # An attempt that was cut short may have made the changes that this one found already made.
-    if (changed or job.attempts > 1) and (following := stage_after(job.kind)):
+    if following := stage_after(job.kind, changed=changed or job.attempts > 1):
         job_enqueue(following, patient_id=job.patient_id)
     if kind.every_s and job.patient_id is None:
         job_enqueue(job.kind, delay_s=kind.every_s)

@@ -6,12 +6,14 @@ from contextlib import suppress
 from typing import Literal
 from urllib.parse import urlsplit
 
+import ifaddr
 from django.conf import settings
 from django.utils.translation import gettext as _
 
 from apps.core.models import Site
 
 Reach = Literal["computer", "network", "internet"]
+VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun")
 
 
 def base_url() -> str:
@@ -21,6 +23,19 @@ def base_url() -> str:
 
 def absolute_url(path: str) -> str:
     return base_url() + path
+
+
+def network_address() -> str:
+    """This computer's address on the home network, or nothing."""
+    found = [
+        ipaddress.ip_address(one.ip)
+        for adapter in ifaddr.get_adapters()
+        for one in adapter.ips
+        if isinstance(one.ip, str) and not adapter.name.startswith(VIRTUAL_ADAPTERS)
+    ]
+    private = [one for one in found if one.is_private and not one.is_loopback and not one.is_link_local]
+    # Home routers mostly hand out 192.168.x.x, the highest of the private ranges.
+    return settings.NETWORK_ADDRESS or str(max(private, key=int, default=""))
 
 
 def reach_of(url: str) -> Reach:

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.dates import When, when_parse
@@ -33,3 +34,9 @@ class WhenField(forms.CharField):
             return when_parse(super().clean(value))
         except AppError as error:
             raise ValidationError(str(error)) from error
+
+
+def posted(request: HttpRequest, action: str = "") -> QueryDict | None:
+    """A form's data, if it was sent. Where a page has several forms, each names its `action`."""
+    sent = request.method == "POST" and action in ("", request.POST.get("action"))
+    return request.POST if sent else None

@@ -18,7 +18,7 @@ Queue = Literal["quick", "bulk"]
 
 @dataclass(frozen=True)
 class JobKind:
-    """A handler must be safe to repeat. It returns False when it changed nothing, which ends the pipeline."""
+    """A handler must be safe to repeat. It may return False to say that it changed nothing."""
 
     name: str
     handler: Callable[[Job], bool | None]

@@ -30,7 +30,8 @@ class Singleton(Row):
 
 class Site(Singleton):
     served_url = models.CharField(max_length=200, blank=True)
-    open_to_network = models.BooleanField(default=False)
+    # The one address opened to the home network. On another network the laptop has another, and stays closed.
+    network_address = models.CharField(max_length=45, blank=True)
     public_url = models.URLField(blank=True)
     tiles_url = models.CharField(max_length=300, blank=True)
     tiles_attribution = models.CharField(max_length=200, blank=True)

@@ -79,8 +79,11 @@ PATIENT_SECTIONS = [
         _("Settings"),
         "settings-2",
         [
-            Entry("patients:settings", _("Profile")),
+            Entry("dashboard:profile", _("Profile")),
+            Entry("patients:consent", _("Consent")),
             Entry("ingestion:devices", _("Phones")),
+            Entry("patients:screens", _("Screens")),
+            Entry("archive:data", _("Their data")),
         ],
     ),
 ]
@@ -89,7 +92,33 @@ PATIENT_TOOLS = [
     Entry("patients:notices", _("Notices"), "bell"),
 ]
 EVERYONE = [Entry("patients:home", _("Everyone you care for"), "users")]
-ADMIN = [Entry("patients:admin", _("Site settings"), "sliders-horizontal")]
+ADMIN = [Entry("patients:admin_patients", _("Site settings"), "sliders-horizontal")]
+ADMIN_SECTIONS = [
+    Section(
+        _("People"),
+        "contact-round",
+        [
+            Entry("patients:admin_patients", _("People cared for")),
+            Entry("patients:admin_staff", _("Carers")),
+        ],
+    ),
+    Section(
+        _("Connect"),
+        "wifi",
+        [
+            Entry("patients:connect", _("Other devices")),
+            Entry("patients:admin_map", _("Streets on maps")),
+        ],
+    ),
+    Section(
+        _("Upkeep"),
+        "shield-check",
+        [
+            Entry("archive:status", _("Status")),
+            Entry("archive:backups", _("Backups")),
+        ],
+    ),
+]
 ACCOUNT = [Entry("patients:account", _("Your account"), "key-round")]
 
 
@@ -101,8 +130,8 @@ def for_patient(request: HttpRequest, patient_id: UUID) -> Navigation:
 
 
 def for_site(request: HttpRequest) -> Navigation:
-    entries = EVERYONE + (ADMIN if _is_admin(request) else ACCOUNT)
-    return _with_sections(request, [Section(entry.label, entry.icon, [entry]) for entry in entries])
+    own = ADMIN_SECTIONS if _is_admin(request) else [Section(_("Your account"), "key-round", ACCOUNT)]
+    return _with_sections(request, [Section(_("Diaries"), "book-heart", EVERYONE), *own])
 
 
 def _is_admin(request: HttpRequest) -> bool:

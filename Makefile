@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint lock
+
+run: .venv/.product
+	$(BIN)/rememberme serve $(ARGS)
+
+test: .venv/.tools
+	$(BIN)/pytest -q -n auto $(ARGS)
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+# Pins the ranges in requirements/*.in for every platform.
+lock: .venv/.tools
+	for name in base dev; do \
+	  $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+	    requirements/$$name.in -o requirements/$$name.txt || exit 1; \
+	done
+
+.venv/.product: requirements/base.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "RememberMe needs Python 3.11 or newer.")'
+	@echo "Installing into .venv; the first time takes a few minutes."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install -q -r requirements/base.txt
+	@$(BIN)/pip install -q --no-deps -e .
+	@touch $@
+
+.venv/.tools: .venv/.product requirements/dev.txt
+	@$(BIN)/pip install -q -r requirements/dev.txt
+	@touch $@

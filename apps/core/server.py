@@ -1,0 +1,62 @@
+"""The web server's listening addresses, which an admin can change while it runs."""
+
+import threading
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from waitress import create_server, wasyncore
+
+from apps.core.addresses import network_address
+from apps.core.errors import AppError
+from apps.core.models import Site
+
+THREADS = 8
+EVERY_ADDRESS = "0.0.0.0"
+
+
+class WebServer:
+    def __init__(self, host: str, port: int) -> None:
+        self.application = get_wsgi_application()
+        self.host, self.port = host, port
+        self.on_network: dict[str, Any] = {}
+        try:
+            self.port = int(self._listen(host).effective_port)
+        except (OSError, ValueError, OverflowError) as error:
+            raise AppError(f"Cannot listen on {host}:{port} ({error}). Choose another port with --port.") from error
+
+    def follow_site(self) -> None:
+        """Opens or closes the home network as the admin chose, and records the address for links to carry."""
+        site = Site.load()
+        for address in self.on_network.keys() - {site.network_address}:
+            self._close(self.on_network.pop(address))
+        if site.network_address and self.host != EVERY_ADDRESS and not self.on_network:
+            # It fails while the computer is away from that network.
+            with suppress(OSError):
+                self.on_network[site.network_address] = self._listen(site.network_address)
+        own = network_address() if self.host == EVERY_ADDRESS else self.host
+        url = f"http://{next(iter(self.on_network), own or '127.0.0.1')}:{self.port}"
+        if site.served_url != url:
+            Site.objects.update(served_url=url)
+
+    def _listen(self, host: str) -> Any:
+        server: Any = create_server(
+            self.application,
+            host=host,
+            port=self.port,
+            threads=THREADS,
+            ident="",
+            connection_limit=1000,
+            asyncore_use_poll=True,
+            max_request_body_size=settings.MAX_REQUEST_BYTES,
+            trusted_proxy=settings.TRUSTED_PROXY,
+            trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
+        )
+        threading.Thread(target=server.run, daemon=True).start()
+        return server
+
+    @staticmethod
+    def _close(server: Any) -> None:
+        server.task_dispatcher.shutdown()
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))

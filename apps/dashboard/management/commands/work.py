@@ -1,0 +1,29 @@
+import os
+import warnings
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from celery.exceptions import SecurityWarning
+
+from apps.core import commands
+from workers.celery import QUEUES, work
+from workers.supervisor import die_with_parent
+
+
+class Command(commands.Command):
+    help = "Runs a Celery worker for one queue. `serve` does this by itself unless given --no-workers."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", choices=QUEUES, required=True)
+        parser.add_argument("--concurrency", type=int, default=2, help="processes; used only with REDIS_URL")
+        parser.add_argument("--until-stdin-closes", action="store_true", help=SUPPRESS)
+
+    def handle(self, *args: Any, queue: str, concurrency: int, until_stdin_closes: bool, **options: Any) -> None:
+        if until_stdin_closes:
+            die_with_parent()
+        if queue == "bulk" and hasattr(os, "nice"):
+            # Pages come before imports.
+            os.nice(5)
+        # Celery warns about root because of pickled messages; ours are JSON.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
+        work(queue, concurrency)

@@ -1,0 +1,66 @@
+"""Celery wakes workers to look at the job table. A lost message costs a second, never a job."""
+
+from typing import get_args
+
+from celery import Celery
+from celery.beat import EmbeddedService
+from django.conf import settings
+from django.db import close_old_connections, connections
+from django.utils import timezone
+
+from apps.core.jobs import Queue
+from apps.core.models import Heartbeat
+from workers.runner import run_next, schedule_repeating
+
+QUEUES = get_args(Queue)
+SWEEP_EVERY_S = 1
+HEARTBEAT_EVERY_S = 20
+
+app = Celery("rememberme", broker=settings.REDIS_URL or "memory://", fixups=[])
+app.conf.update(
+    task_ignore_result=True,
+    beat_scheduler="celery.beat:Scheduler",
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+)
+
+
+@app.task(name="sweep")
+def sweep(queue: str) -> None:
+    close_old_connections()
+    while run_next(queue):
+        close_old_connections()
+
+
+@app.task(name="heartbeat")
+def heartbeat(queue: str) -> None:
+    close_old_connections()
+    Heartbeat.objects.update_or_create(queue=queue, defaults={"seen_at": timezone.now()})
+    schedule_repeating()
+
+
+def schedule(queue: str) -> dict[str, dict[str, object]]:
+    """Each worker has its own scheduler: a wake-up too many does no harm, and no single one can be lost."""
+    return {
+        task: {"task": task, "schedule": every_s, "args": [queue], "options": {"queue": queue, "expires": 5 * every_s}}
+        for task, every_s in (("sweep", SWEEP_EVERY_S), ("heartbeat", HEARTBEAT_EVERY_S))
+    }
+
+
+def work(queue: str, concurrency: int) -> None:
+    """Runs a worker and its scheduler until the process is stopped."""
+    app.conf.beat_schedule = schedule(queue)
+    heartbeat(queue)
+    options = ["--quiet", "worker", "--queues", queue, "--loglevel", "ERROR", "--without-mingle", "--without-gossip"]
+    if settings.REDIS_URL:
+        # Forked children must not share this process's connection.
+        connections.close_all()
+        app.worker_main([*options, "--beat", "--concurrency", str(concurrency), "--hostname", f"{queue}@%h"])
+    else:
+        # The broker lives in this process's memory, so the scheduler must be a thread of it.
+        EmbeddedService(app, thread=True).start()
+        app.worker_main([*options, "--pool", "solo", "--without-heartbeat"])
