@@ -19,3 +19,5 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, as in use: threads of a live server cannot share a database in memory safely.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+# No test may leave this machine; those that need a service point these at a local fake.
+TELEGRAM_API_URL = FACEBOOK_API_URL = OVERPASS_URL = WIKIPEDIA_URL = COMMONS_URL = ""
