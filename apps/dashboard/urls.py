@@ -42,4 +42,5 @@ patient_pages = [
 app_name = "dashboard"
 urlpatterns = [
     path("p/<uuid:patient_id>/", include(patient_pages)),
+    path("", include("apps.dashboard.setup.urls")),
 ]

@@ -35,6 +35,7 @@ class Request(HttpRequest):
     site: Site  # type: ignore[assignment]
     patient: Patient
     link: Link
+    frame: str
 
 
 def patients_of(user: User) -> QuerySet[Patient]:
@@ -121,6 +122,19 @@ def carer_view(view: View) -> View:
         return _for_patient(request, patient, view, patient, **kwargs)
 
     return _open_to("carer", login_required(cast(View, guarded)))
+
+
+def settings_view(view: View) -> View:
+    """Like `carer_view`, but admins, who configure every patient, get in too. It shows nothing of the diary."""
+
+    @wraps(view)
+    def guarded(request: Request, patient_id: UUID, **kwargs: Any) -> HttpResponseBase:
+        patients = Patient.objects.all() if request.user.is_admin else patients_of(request.user)
+        patient = get_object_or_404(patients, id=patient_id)
+        request.frame = "carer.html" if patients_of(request.user).contains(patient) else "admin.html"
+        return _for_patient(request, patient, view, patient, **kwargs)
+
+    return _open_to("settings", login_required(cast(View, guarded)))
 
 
 def _link_view(request: Request, link: Link | None, view: View, **kwargs: Any) -> HttpResponseBase:

@@ -18,5 +18,3 @@ class TokenAuthentication(authentication.TokenAuthentication):
 class _TokenScheme(TokenScheme):  # Defining it adds the scheme to the OpenAPI document.
     target_class = TokenAuthentication
     priority = 1
-
-

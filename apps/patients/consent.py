@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from apps.core.errors import AppError
+from apps.core.jobs import job_enqueue
 from apps.patients.models import Consent, Patient, Pause, Purpose
 
 REVIEW_AFTER = timedelta(days=182)
@@ -43,6 +44,8 @@ def consent_record(
     )
     if purpose == Purpose.LOCATION and not renewed:
         pause_end(patient=patient)
+    if purpose == Purpose.FAMILY:
+        job_enqueue("questions.ask", patient_id=patient.id)
     return consent
 
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.html import escape
 
 from apps.patients.access import patients_of
 from apps.patients.models import User
@@ -13,5 +14,8 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
         "link": link,
         # Called only by templates that list them, which spares the others a session look-up.
         "patients": lambda: patients_of(user) if isinstance(user, User) and link is None else [],
-        "tiles": {"url": site.tiles_url, "attribution": site.tiles_attribution} if site and site.tiles_url else None,
+        # Leaflet takes the credit as HTML.
+        "tiles": {"url": site.tiles_url, "attribution": escape(site.tiles_attribution)}
+        if site and site.tiles_url
+        else None,
     }

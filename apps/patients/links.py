@@ -2,12 +2,16 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from apps.core.addresses import absolute_url
+from apps.core.errors import AppError
+from apps.core.jobs import job_enqueue
 from apps.core.tokens import id_in_token
 from apps.patients.models import Link, Patient, Person
 
@@ -28,8 +32,15 @@ def link_open(token: str, *, screen: bool) -> Link | None:
     return link
 
 
+@transaction.atomic
 def relative_link_ensure(*, person: Person) -> Link:
-    return open_links().filter(person=person).first() or Link.objects.create(patient=person.patient, person=person)
+    if person.has_died:
+        raise AppError(_("%(name)s has died, so has no link.") % {"name": person.name})
+    link, is_new = Link.objects.get_or_create(patient=person.patient, person=person, revoked_at=None)
+    if is_new:
+        # Now there is someone to ask.
+        job_enqueue("questions.ask", patient_id=person.patient_id)
+    return link
 
 
 def screen_link_create(*, patient: Patient, label: str = "") -> Link:

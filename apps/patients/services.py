@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
@@ -5,6 +6,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
+from apps.core.geo import is_position
+from apps.core.jobs import job_enqueue
 from apps.core.text import plain
 from apps.core.zones import zone_names
 from apps.patients.consent import consent_record
@@ -34,17 +37,37 @@ def patient_create(
     timezone: str,
     consent_by: str = "",
     basis: str = "",
-    purposes: tuple[str, ...] = (Purpose.LOCATION, Purpose.FAMILY),
+    purposes: Iterable[str] = (Purpose.LOCATION, Purpose.FAMILY),
     carer: User | None = None,
     **details: Any,
 ) -> Patient:
     """With no `consent_by`, no consent is recorded."""
     patient = Patient.objects.create(name=name_check(name), timezone=zone_check(timezone), **details)
+    _home_check(patient)
     if carer:
         patient.carers.add(carer)
     for purpose in purposes if consent_by else ():
         consent_record(patient=patient, purpose=purpose, decided_by=name_check(consent_by), basis=basis)
     return patient
+
+
+@transaction.atomic
+def patient_update(*, patient: Patient, **details: Any) -> None:
+    changed = {name for name, value in details.items() if getattr(patient, name) != value}
+    for name in changed:
+        setattr(patient, name, details[name])
+    _home_check(patient)
+    patient.save(update_fields=changed)
+    if changed & {"home_lat", "home_lon", "timezone"}:
+        job_enqueue("events.detect", patient_id=patient.id, key="all")
+    if changed & {"auto_share", "memorial"}:
+        job_enqueue("questions.ask", patient_id=patient.id)
+
+
+def _home_check(patient: Patient) -> None:
+    lat, lon = patient.home_lat, patient.home_lon
+    if (lat, lon) != (None, None) and (lat is None or lon is None or not is_position(lat, lon)):
+        raise AppError(_("Home needs both a latitude and a longitude, such as 38.7110, -9.1420."))
 
 
 def patient_named_by(text: str) -> Patient:

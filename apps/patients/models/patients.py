@@ -98,6 +98,9 @@ class Link(PatientRow):
     last_used_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
 
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["person"], condition=models.Q(revoked_at=None), name="one_link")]
+
     @property
     def token(self) -> str:
         return token_for("link", self.id)

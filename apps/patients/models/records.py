@@ -1,3 +1,5 @@
+import re
+
 from django.db import models
 from django.utils import timezone
 
@@ -35,3 +37,8 @@ class AuditEntry(PatientRow):
     class Meta:
         ordering = ["-created_at"]
         indexes = [models.Index(fields=["patient", "-created_at"])]
+
+    @property
+    def topic(self) -> str:
+        """The route's name as words: "dashboard:event_rename" is "event rename"."""
+        return re.sub(r"[_-]", " ", self.route.rpartition(":")[2])

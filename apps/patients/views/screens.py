@@ -1,15 +1,40 @@
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from uuid import UUID
 
-from apps.patients.access import Request, public_view
-from apps.patients.links import link_open, screen_pair
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from apps.patients import links
+from apps.patients.access import Request, carer_view, go_back, public_view
+from apps.patients.models import Link, Patient
+
+
+@carer_view
+def screens(request: Request, patient: Patient) -> HttpResponse:
+    if request.method == "POST":
+        label = "".join(filter(str.isprintable, request.POST.get("label", ""))).strip()[:100]
+        links.screen_link_create(patient=patient, label=label or _("A screen"))
+        return redirect("patients:screens", patient.id)
+    paired = links.open_links().filter(patient=patient, person=None).order_by("-created_at")
+    rows = [{"link": link, "url": links.link_url(link), "path": links.link_path(link)} for link in paired]
+    return render(request, "patients/screens.html", {"screens": rows})
+
+
+@carer_view
+@require_POST
+def link_revoke(request: Request, patient: Patient, link_id: UUID) -> HttpResponse:
+    links.link_revoke(link=get_object_or_404(Link, patient=patient, id=link_id))
+    messages.success(request, _("That link no longer works."))
+    return go_back(request)
 
 
 @public_view
-def screen_pair_view(request: Request, token: str) -> HttpResponse:
-    link = link_open(token, screen=True)
+def screen_pair(request: Request, screen_token: str) -> HttpResponse:
+    link = links.link_open(screen_token, screen=True)
     if link is None:
         return render(request, "patients/link_closed.html", status=404)
     response = redirect("reminiscence:screen_home")
-    screen_pair(response, link)
+    links.screen_pair(response, link)
     return response

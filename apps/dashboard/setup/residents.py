@@ -1,0 +1,75 @@
+"""A care home's residents, from the spreadsheet that it already keeps."""
+
+import re
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.utils import timezone as clock
+from django.utils.translation import gettext as _
+
+from apps.core.errors import AppError
+from apps.core.text import plain
+from apps.patients.models import Patient
+from apps.patients.services import patient_create
+
+MAX_BYTES = 5 * 2**20
+MAX_RESIDENTS = 2000
+COLUMNS = {
+    "name": ["full name", "resident", "resident name", "first name", "forename", "nome"],
+    "surname": ["last name", "family name", "apelido"],
+    "born": ["birth year", "year of birth", "date of birth", "dob", "birthday", "data de nascimento"],
+    "unit": ["floor", "wing", "ward", "house", "unidade"],
+    "language": ["idioma", "lingua"],
+}
+LANGUAGES = {"": "en-gb", "en": "en-gb", "in": "en-gb", "pt": "pt", "po": "pt"}
+
+
+@dataclass
+class Report:
+    added: list[Patient] = field(default_factory=list)
+    already_here: list[str] = field(default_factory=list)
+
+
+@transaction.atomic
+def residents_import(*, data: bytes, timezone: str) -> Report:
+    """All rows or none. It records no consent, which is a decision for each person."""
+    from apps.ingestion.tables.table import table_read  # pyarrow is slow to import.
+
+    if len(data) > MAX_BYTES:
+        raise AppError(_("The file is larger than 5 MB, which is too large for a list of residents."))
+    table = table_read(data, COLUMNS, ["name"])
+    if table.cut_off or table.overfull.any():
+        raise AppError(_("A row has more or fewer cells than the headings. Save the file again from the spreadsheet."))
+    if len(table) > MAX_RESIDENTS:
+        raise AppError(_("The file has more than %(most)s residents.") % {"most": MAX_RESIDENTS})
+    known = {(plain(name), year) for name, year in Patient.objects.values_list("name", "birth_year")}
+    report = Report()
+    for line, first, surname, born, unit, language in zip(table.lines, *map(table.texts, COLUMNS), strict=True):
+        name = first if plain(first).endswith(plain(surname)) else f"{first} {surname}"
+        try:
+            year = _birth_year(born)
+            if (plain(name), year) in known:
+                report.already_here.append(name)
+                continue
+            details = {"birth_year": year, "unit": unit[:60], "language": _language(language)}
+            report.added.append(patient_create(name=name, timezone=timezone, **details))
+        except AppError as error:
+            raise AppError(_("Row %(line)s: %(why)s Nobody was added.") % {"line": line, "why": error}) from error
+        known.add((plain(name), year))
+    return report
+
+
+def _birth_year(text: str) -> int | None:
+    """Only the year is kept, so the order of day and month never matters."""
+    if not text:
+        return None
+    found = re.search(r"(?<!\d)(18[89]\d|19\d\d|20\d\d)(?!\d)", text)
+    if found and int(found[1]) <= clock.now().year:
+        return int(found[1])
+    raise AppError(_("“%(text)s” has no year of birth in full, such as 1946.") % {"text": text})
+
+
+def _language(text: str) -> str:
+    if plain(text)[:2] not in LANGUAGES:
+        raise AppError(_("The language “%(text)s” is not English or Portuguese.") % {"text": text})
+    return LANGUAGES[plain(text)[:2]]
