@@ -5,11 +5,12 @@ from uuid import UUID
 
 from django.db import transaction
 
-from apps.core.dates import When
+from apps.core.dates import Precision, When
 from apps.core.text import plain
 from apps.events import edits
 from apps.events.claims import Author, Statement, claims_add
 from apps.events.models import ClaimKind, Event, Place
+from apps.ingestion.plans import plan_for, plan_people, plans_between
 from apps.patients.models import Person
 
 
@@ -70,3 +71,13 @@ def place_accept(*, by: Author, place: Place, name: str, place_type: str, event:
     """Saying where an event was also says that it happened."""
     statements = [edits.naming(place, name=name, place_type=place_type)]
     return claims_add(by=by, statements=statements + ([confirming(event)] if event else []))
+
+
+def planned(event: Event) -> tuple[str, list[Person]] | None:
+    """The title and people that the calendar suggests for an event that has no title yet."""
+    if event.title or event.precision != Precision.TIME or not (event.start and event.end):
+        return None
+    plan = plan_for(plans_between(event.patient, event.start, event.end), event.start, event.end)
+    if plan is None:
+        return None
+    return plan.title, plan_people(plan, list(Person.objects.filter(patient=event.patient_id, is_listed=True)))

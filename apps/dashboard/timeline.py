@@ -11,6 +11,7 @@ from apps.dashboard import maps
 from apps.dashboard.algorithms.route import route_lines
 from apps.dashboard.diary import Day
 from apps.events.models import Event, Origin
+from apps.ingestion.observations import Conversation, spoke_with
 from apps.media.models import Media
 from apps.patients.models import Patient
 
@@ -28,6 +29,7 @@ class Entry:
     number: int | None = None
     pictures: list[Media] = field(default_factory=list)
     more_pictures: int = 0
+    conversation: Conversation | None = None
 
 
 def day_pictures(patient: Patient, day: Day) -> list[Media]:
@@ -35,7 +37,7 @@ def day_pictures(patient: Patient, day: Day) -> list[Media]:
     return list(taken.filter(precision__in=[Precision.TIME, Precision.DAY]).order_by("start", "id")[:MOST_PICTURES])
 
 
-def entries_of(day: Day, fixes: Fixes) -> list[Entry]:
+def entries_of(patient: Patient, day: Day, fixes: Fixes) -> list[Entry]:
     numbers = {event: number for number, event in enumerate(day.events, 1)}
     entries = {
         event.id: Entry("stay", max(event.start, day.start), event.end, event, numbers.get(event))
@@ -49,7 +51,8 @@ def entries_of(day: Day, fixes: Fixes) -> list[Entry]:
             entry.pictures.append(tie.media)
         else:
             entry.more_pictures += 1
-    return sorted([*entries.values(), *_silences(day, fixes)], key=lambda entry: entry.at)
+    talks = [Entry("exchange", one.first_at, conversation=one) for one in spoke_with(patient, day.start, day.end)]
+    return sorted([*entries.values(), *talks, *_silences(day, fixes)], key=lambda entry: entry.at)
 
 
 def _silences(day: Day, fixes: Fixes) -> list[Entry]:

@@ -44,13 +44,13 @@ on("submit", "form", (form, event) => {
   confirmThenSubmit(form, event.submitter, question);
 }, { capture: true });
 
-const clearBusy = () => document.querySelectorAll(".button[aria-busy]").forEach((b) => b.removeAttribute("aria-busy"));
+const clearBusy = () => document.querySelectorAll("form [aria-busy]").forEach((b) => b.removeAttribute("aria-busy"));
 
 // The button is marked rather than disabled, because a disabled button's value is not sent.
 on("submit", "form[method=post]:not([data-download])", (form, event) => {
   if (event.defaultPrevented) return;
   if (form.querySelector(".button[aria-busy]")) event.preventDefault();
-  else event.submitter?.setAttribute("aria-busy", "true");
+  else (event.submitter ?? form.querySelector(".dropzone"))?.setAttribute("aria-busy", "true");
 });
 addEventListener("pageshow", clearBusy);
 

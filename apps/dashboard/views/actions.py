@@ -9,12 +9,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from apps.core.errors import AppError
+from apps.dashboard.changes import confirming, planned
 from apps.dashboard.forms import SplitForm
 from apps.dashboard.views.responses import carer, chosen_events, cleaned, done, page_url
 from apps.events import edits
-from apps.events.claims import action_undo, claim_add
+from apps.events.claims import action_undo, claim_add, claims_add
 from apps.events.models import ClaimKind, Event, Place
 from apps.media.models import Media
+from apps.media.storing import media_store
 from apps.patients.access import Request, carer_view, go_back, row_for
 from apps.patients.consent import consent_require
 from apps.patients.models import Patient, Person, Purpose
@@ -87,3 +90,29 @@ def remove_picture(request: Request, patient: Patient, event_id: UUID) -> HttpRe
     gone = edits.member(picture, present=False)
     action_id = claim_add(by=carer(request), subject=event, kind=ClaimKind.MEDIA, **gone)
     return done(request, _("Taken out of this event. It is still among the photos."), action_id)
+
+
+@require_POST
+@carer_view
+def add_pictures(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
+    event, pictures = row_for(patient, Event.objects.active(), event_id), []
+    for file in request.FILES.getlist("files"):
+        try:
+            pictures.append(media_store(patient=patient, file=file, name=file.name or "")[0])
+        except AppError as error:
+            messages.error(request, f"{file.name}: {error}")
+    if not pictures:
+        return go_back(request, page_url(request, "event", event.id))
+    restored = [(picture, ClaimKind.HAPPENED, {"yes": True}) for picture in pictures if picture.is_removed]
+    action_id = claims_add(by=carer(request), statements=[*edits.describe(event, media=pictures), *restored])
+    return done(request, _("Added to this event."), action_id)
+
+
+@require_POST
+@carer_view
+def follow_plan(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
+    event = row_for(patient, Event.objects.active(), event_id)
+    if (plan := planned(event)) is None:
+        raise AppError(_("The calendar has nothing for this time any more."))
+    statements = [*edits.describe(event, title=plan[0], people=plan[1]), confirming(event)]
+    return done(request, _("Saved."), claims_add(by=carer(request), statements=statements))

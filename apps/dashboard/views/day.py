@@ -4,10 +4,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from apps.core.fixes import Fixes
 from apps.dashboard import diary, timeline
 from apps.dashboard.diary import DAY
 from apps.events.models import Event, State
+from apps.ingestion.tracks import track_read
 from apps.patients.access import Request, carer_view
 from apps.patients.models import Patient
 
@@ -17,9 +17,9 @@ LOOSE_PICTURES = 24
 @carer_view
 def day(request: Request, patient: Patient, day: date) -> HttpResponse:
     [shown] = diary.days_between(patient, day, day)
-    fixes = Fixes.empty()
+    fixes = track_read(patient, shown.start, shown.end)
     pictures = timeline.day_pictures(patient, shown)
-    entries = timeline.entries_of(shown, fixes)
+    entries = timeline.entries_of(patient, shown, fixes)
     placed = {picture for entry in entries for picture in entry.pictures}
     removed = Event.objects.filter(patient=patient, state=State.DELETED, start__gte=shown.start, start__lt=shown.end)
     context = {

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from apps.core.dates import Precision
 from apps.dashboard import diary, maps
-from apps.dashboard.changes import event_change
+from apps.dashboard.changes import event_change, planned
 from apps.dashboard.forms import EventForm, PlaceForm, SplitForm
 from apps.dashboard.history import actions_of
 from apps.dashboard.labels import event_day, local
@@ -45,6 +45,7 @@ def event(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
         ),
         "history": actions_of(patient, claims)[::-1],
         "map": maps.collection(maps.event_pin(event) + maps.photo_pins(shown)),
+        "plan": planned(event),
         "place_form": PlaceForm(),
         "levels": Level.choices,
         "may_share": has_consent(patient, Purpose.FAMILY),

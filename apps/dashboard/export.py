@@ -1,0 +1,69 @@
+"""The diary as plain data for scripts. Unknown values are None."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.db.models import F
+
+from apps.dashboard.diary import listed_events
+from apps.events.models import Event
+from apps.ingestion.tracks import track_count
+from apps.media.models import Media
+from apps.patients.models import Patient
+from apps.questions.models import Question
+from apps.routines.selectors import export_rows
+
+
+def local_iso(moment: datetime | None, zone: str) -> str | None:
+    return moment.astimezone(ZoneInfo(zone)).isoformat(timespec="seconds") if moment else None
+
+
+def diary_export(patient: Patient) -> dict[str, Any]:
+    return {
+        "fixes": track_count(patient),
+        "events": _events(patient),
+        "questions": _questions(patient),
+        "routines": export_rows(patient),
+    }
+
+
+def _names_by_event(ties: Any, name: str) -> dict[Any, list[str]]:
+    names = defaultdict(list)
+    for event_id, text in ties.order_by(name).values_list("event_id", name):
+        names[event_id].append(text)
+    return names
+
+
+def _events(patient: Patient) -> list[dict[str, Any]]:
+    people = _names_by_event(Event.people.through.objects.filter(event__patient=patient), "person__name")
+    pictures = Event.media.through.objects.filter(event__patient=patient, media__is_removed=False)
+    photos = _names_by_event(pictures.exclude(media__kind=Media.Kind.AUDIO), "media__name")
+    events = listed_events(patient).select_related("place").order_by(F("start").asc(nulls_last=True), "end", "id")
+    return [
+        {
+            "id": str(event.id),
+            "start": local_iso(event.start, event.zone),
+            "end": local_iso(event.end, event.zone),
+            "precision": event.precision,
+            "lat": event.lat,
+            "lon": event.lon,
+            "title": event.title or None,
+            "place": (event.place.name or None) if event.place else None,
+            "people": people[event.id],
+            "photos": photos[event.id],
+            "confirmed": event.is_confirmed,
+            "ongoing": event.is_ongoing,
+            "confidence": event.confidence,
+            "inferred_s": event.inferred_s,
+        }
+        for event in events
+    ]
+
+
+def _questions(patient: Patient) -> list[dict[str, Any]]:
+    return [
+        {"kind": one.kind, "text": one.text, "state": one.state, "event": one.event_id and str(one.event_id)}
+        for one in Question.objects.filter(patient=patient).prefetch_related("patient")
+    ]
