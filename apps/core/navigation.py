@@ -1,7 +1,7 @@
 """Which pages the frames link to, and which of them the visitor is in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import UUID
 
@@ -15,6 +15,8 @@ class Entry:
     url_name: str
     label: Any
     icon: str = ""
+    # Shown only with consent for one of these purposes.
+    needs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ PATIENT_SECTIONS = [
         "sun",
         [
             Entry("routines:week", _("Typical week")),
+            Entry("wellbeing:routes", _("Familiar routes"), needs=("routes",)),
+            Entry("wellbeing:activity", _("Activity"), needs=("activity", "falls")),
         ],
     ),
     Section(
@@ -89,7 +93,7 @@ PATIENT_SECTIONS = [
 ]
 PATIENT_TOOLS = [
     Entry("dashboard:search", _("Search"), "search"),
-    Entry("patients:notices", _("Notices"), "bell"),
+    Entry("wellbeing:inbox", _("Notices"), "bell"),
 ]
 EVERYONE = [Entry("patients:home", _("Everyone you care for"), "users")]
 ADMIN = [Entry("patients:admin_patients", _("Site settings"), "sliders-horizontal")]
@@ -122,8 +126,12 @@ ADMIN_SECTIONS = [
 ACCOUNT = [Entry("patients:account", _("Your account"), "key-round")]
 
 
-def for_patient(request: HttpRequest, patient_id: UUID) -> Navigation:
-    navigation = _with_sections(request, PATIENT_SECTIONS, patient_id)
+def for_patient(request: HttpRequest, patient_id: UUID, purposes: set[str]) -> Navigation:
+    sections = [
+        replace(section, entries=[one for one in section.entries if not one.needs or purposes & set(one.needs)])
+        for section in PATIENT_SECTIONS
+    ]
+    navigation = _with_sections(request, sections, patient_id)
     navigation.tools = _links(PATIENT_TOOLS, patient_id)
     navigation.everyone = _links(EVERYONE)
     return navigation

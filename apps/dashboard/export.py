@@ -1,23 +1,18 @@
 """The diary as plain data for scripts. Unknown values are None."""
 
 from collections import defaultdict
-from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django.db.models import F
 
 from apps.dashboard.diary import listed_events
+from apps.dashboard.labels import local_iso
 from apps.events.models import Event
 from apps.ingestion.tracks import track_count
 from apps.media.models import Media
 from apps.patients.models import Patient
 from apps.questions.models import Question
 from apps.routines.selectors import export_rows
-
-
-def local_iso(moment: datetime | None, zone: str) -> str | None:
-    return moment.astimezone(ZoneInfo(zone)).isoformat(timespec="seconds") if moment else None
 
 
 def diary_export(patient: Patient) -> dict[str, Any]:

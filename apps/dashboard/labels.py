@@ -99,3 +99,7 @@ def event_day(event: Event) -> date | None:
     """The local date on which it began, where it is known to the day."""
     is_dated = event.precision in (Precision.TIME, Precision.DAY)
     return local(event, event.start).date() if event.start and is_dated else None
+
+
+def local_iso(moment: datetime | None, zone: str) -> str | None:
+    return moment.astimezone(ZoneInfo(zone)).isoformat(timespec="seconds") if moment else None

@@ -97,7 +97,7 @@ def distance(metres: float) -> str:
 
 @register.simple_tag(takes_context=True)
 def carer_navigation(context: Context) -> navigation.Navigation:
-    return navigation.for_patient(context["request"], context["patient"].id)
+    return navigation.for_patient(context["request"], context["patient"].id, context["purposes"]())
 
 
 @register.simple_tag(takes_context=True)

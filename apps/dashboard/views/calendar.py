@@ -15,7 +15,7 @@ from apps.dashboard.diary import DAY
 from apps.dashboard.views.responses import carer, chosen_events, done, page_url
 from apps.events.models import Event
 from apps.patients.access import Request, carer_view
-from apps.patients.consent import has_consent
+from apps.patients.consent import consent_require, has_consent
 from apps.patients.models import Patient, Purpose
 
 WEEK = 7 * DAY
@@ -73,6 +73,8 @@ def week(request: Request, patient: Patient, day: date) -> HttpResponse:
 def confirm(request: Request, patient: Patient) -> HttpResponse:
     """Confirms the events that the carer saw and left ticked, never one that arrived since."""
     events = chosen_events(request)
+    if "share" in request.POST:
+        consent_require(patient, Purpose.FAMILY)
     action_id = events_accept(by=carer(request), events=events, share="share" in request.POST)
     text = ngettext("%(count)d event confirmed.", "%(count)d events confirmed.", len(events))
     return done(request, text % {"count": len(events)}, action_id)

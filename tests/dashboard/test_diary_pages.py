@@ -1,0 +1,104 @@
+import json
+from datetime import UTC, date, datetime, timedelta
+
+import numpy as np
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from apps.core.fixes import Fixes
+from apps.dashboard.algorithms.route import route_lines
+from apps.dashboard.diary import days_between
+from apps.events.edits import event_rename, events_merge
+from apps.ingestion.tracks import track_store
+from tests.dashboard.diaries import HOUR, make_day, url
+from tests.factories import NOON, by_carer, make_event, make_media_row, make_place
+
+
+def pages_of(patient, day):
+    routes = [["overview"], ["calendar"], ["review"], ["places"], ["people"], ["week", day.date], ["day", day.date]]
+    routes += [["event", day.coffee], ["event_edit", day.coffee], ["place", day.cafe], ["person", day.rui]]
+    return [url(patient, *route) for route in routes]
+
+
+def test_the_day_marks_inferred_time_and_silence(as_carer, patient):
+    page = as_carer.get(url(patient, "day", make_day(patient).date))
+    assert "5 h 33 min inferred" in page.text
+    assert "The phone was silent from 17:30 to 00:00" in page.text
+
+
+def test_a_day_with_nothing_is_not_called_a_day_at_home(as_carer, patient):
+    page = as_carer.get(url(patient, "day", date(2025, 1, 1))).text
+    assert "Nothing was recorded" in page
+    assert "At home" not in page
+
+
+def test_an_answer_is_shown_with_its_author(as_carer, patient):
+    day = make_day(patient)
+    for page in (url(patient, "overview"), url(patient, "event", day.coffee)):
+        text = as_carer.get(page).text
+        assert "We shared a custard tart." in text
+        assert "Rui Costa" in text
+
+
+def test_a_guess_is_worded_as_one(as_carer, patient):
+    event = make_event(patient, place=make_place(patient, guess_name="Tasca do Zé"))
+    assert "<h1>Perhaps Tasca do Zé</h1>" in as_carer.get(url(patient, "event", event)).text
+
+
+def test_an_event_falls_on_its_local_date(patient):
+    event = make_event(patient, datetime(2025, 6, 17, 22, tzinfo=UTC), zone="Asia/Tokyo")
+    assert [day.events for day in days_between(patient, date(2025, 6, 17), date(2025, 6, 18))] == [[], [event]]
+
+
+def test_a_merged_event_leads_to_the_one_that_took_it_in(as_carer, patient):
+    day = make_day(patient)
+    events_merge(by=by_carer(patient), events=[day.coffee, day.errand])
+    assert as_carer.get(url(patient, "event", day.errand)).url == url(patient, "event", day.coffee)
+
+
+def test_typed_text_stays_text(as_carer, patient):
+    day = make_day(patient)
+    event_rename(by=by_carer(patient), event=day.coffee, title='"><i>%(x)s</i>')
+    for page in pages_of(patient, day):
+        assert "<i>" not in as_carer.get(page).text
+
+
+def test_dates_that_do_not_exist_are_not_found(as_carer, patient):
+    for text in ("2025-02-30", "0001-01-01", "9999-12-31"):
+        assert as_carer.get(url(patient, "day", text)).status_code == 404
+
+
+def test_query_counts_do_not_grow_with_the_diary(as_carer, patient):
+    def counts():
+        for page in pages_of(patient, day):
+            as_carer.get(page)
+            with CaptureQueriesContext(connection) as queries:
+                assert as_carer.get(page).status_code == 200
+            yield page, len(queries)
+
+    day = make_day(patient, media=[make_media_row(patient)])
+    make_day(patient, NOON - 24 * HOUR, [make_media_row(patient)])
+    before = dict(counts())
+    for hours in range(6, 10):
+        event = make_event(patient, NOON + hours * HOUR, 20, day.cafe, [make_media_row(patient)])
+        event.people.add(day.rui)
+        make_event(patient, NOON - timedelta(days=hours), place=make_place(patient))
+    assert {page: count for page, count in counts() if count > before[page] + 1} == {}
+
+
+def test_a_day_of_a_fix_every_second_makes_a_small_map(as_carer, patient):
+    walk = np.random.default_rng(0).normal(0, 1e-4, (2, 86_400)).cumsum(axis=1)
+    fixes = Fixes.of(NOON.timestamp() - 43_200 + np.arange(86_400), 38.7 + walk[0], -9.1 + walk[1])
+    track_store(patient=patient, fixes=fixes, source="test")
+    page = as_carer.get(url(patient, "day", NOON.date()))
+    assert 10_000 < len(json.dumps(page.context["map"])) < 100_000
+
+
+def test_a_route_is_dotted_across_a_silence_and_still_during_a_stay():
+    fixes = Fixes.of([0, 60, 120, 180, 3600, 3660], [50.0003, 49.9998, 50.001, 50.002, 50.05, 50.051], [4] * 6)
+    lines = route_lines(fixes, [(0, 60, 50, 4)])
+    assert [(line.is_inferred, [lat for _, lat in line.points]) for line in lines] == [
+        (False, [50, 50.001, 50.002]),
+        (False, [50.05, 50.051]),
+        (True, [50.002, 50.05]),
+    ]
