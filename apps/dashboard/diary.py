@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery, UUIDField
 from django.utils import timezone
 
 from apps.core.dates import Precision
@@ -83,7 +83,11 @@ def event_pictures() -> QuerySet[Any]:
 def for_showing(events: QuerySet[Event]) -> QuerySet[Event]:
     """With place, people and `cover_id`, in a fixed number of queries."""
     first_picture = event_pictures().filter(event=OuterRef("pk")).order_by("media__start").values("media_id")[:1]
-    return events.select_related("place").prefetch_related("people").annotate(cover_id=Subquery(first_picture))
+    return (
+        events.select_related("place")
+        .prefetch_related("people")
+        .annotate(cover_id=Subquery(first_picture, output_field=UUIDField()))
+    )
 
 
 def shown_in_order(event_ids: Iterable[Any]) -> list[Event]:
