@@ -45,8 +45,9 @@ class Day:
         return next(filter(None, (getattr(event, "cover_id", None) for event in self.events)), None)
 
     @property
-    def needs_a_look(self) -> bool:
-        return any(not event.is_confirmed or event.is_held for event in self.events)
+    def highlights(self) -> list[Event]:
+        """The events, those with a picture first."""
+        return sorted(self.events, key=lambda event: not getattr(event, "cover_id", None))
 
     @property
     def ribbon(self) -> list[dict[str, Any]]:
@@ -104,9 +105,8 @@ def days_between(patient: Patient, first: date, last: date) -> list[Day]:
         patient=patient, precision__in=DATED, start__lt=days[last].end + DAY, end__gte=days[first].start - DAY
     )
     for event in for_showing(near).order_by("start", "id"):
-        assert event.start and event.end
-        begins = local(event, event.start).date()
-        ends = local(event, max(event.start, event.end - timedelta(seconds=1))).date()
+        assert event.start
+        begins, ends = local(event, event.start).date(), _last_date(event)
         for day in days.values():
             if begins <= day.date <= ends:
                 day.zone = day.zone if day.stays else ZoneInfo(event.zone)
@@ -118,6 +118,12 @@ def latest_date(patient: Patient, before: datetime | None = None) -> date | None
     """The last day on which the diary holds anything."""
     dated = Event.objects.active().filter(patient=patient, precision__in=DATED, start__lt=before or timezone.now())
     event = dated.order_by("-start").first()
-    if event is None or event.end is None:
+    if event is None:
         return None
-    return min(local(event, event.end).date(), (before - DAY).date() if before else today(patient))
+    return min(_last_date(event), (before - DAY).date() if before else today(patient))
+
+
+def _last_date(event: Event) -> date:
+    """An event that ends at midnight does not touch the next day."""
+    assert event.start and event.end
+    return local(event, max(event.start, event.end - timedelta(seconds=1))).date()

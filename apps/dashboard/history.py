@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core.dates import When
 from apps.dashboard.labels import place_title
@@ -25,12 +27,19 @@ def actions_of(patient: Patient, claims: Iterable[Claim]) -> list[Action]:
     ids = {claim.value["id"] for claim in claims if claim.kind in (ClaimKind.PERSON, ClaimKind.PLACE)}
     names = {str(person.id): person.name for person in Person.objects.filter(patient=patient, id__in=ids)}
     names |= {str(place.id): place_title(place) for place in Place.objects.filter(patient=patient, id__in=ids)}
-    actions: dict[Any, Action] = {}
+    actions: dict[Any, list[Claim]] = {}
     for claim in claims:
-        action = actions.setdefault((claim.action_id, claim.author_id), Action(claim, []))
-        if (sentence := _sentence(claim, names, patient.timezone)) not in action.sentences:
-            action.sentences.append(sentence)
-    return list(actions.values())
+        actions.setdefault((claim.action_id, claim.author_id), []).append(claim)
+    return [Action(group[0], _sentences(group, names, patient.timezone)) for group in actions.values()]
+
+
+def _sentences(claims: list[Claim], names: dict[str, str], zone: str) -> list[str]:
+    present = [claim for claim in claims if claim.kind == ClaimKind.PERSON and claim.value["present"]]
+    sentences = list(dict.fromkeys(_sentence(claim, names, zone) for claim in claims if claim not in present))
+    if company := sorted({names.get(claim.value["id"], _("someone")) for claim in present}):
+        text = ngettext("%(names)s was there.", "%(names)s were there.", len(company))
+        sentences.append(text % {"names": get_text_list([*company], _("and"))})
+    return sentences
 
 
 def _sentence(claim: Claim, names: dict[str, str], zone: str) -> str:
@@ -46,7 +55,7 @@ def _sentence(claim: Claim, names: dict[str, str], zone: str) -> str:
         case ClaimKind.PLACE:
             return _("It was at %(name)s.") % name
         case ClaimKind.PERSON:
-            return (_("%(name)s was there.") if value["present"] else _("%(name)s was not there.")) % name
+            return _("%(name)s was not there.") % name
         case ClaimKind.MEDIA:
             return _("Added a picture.") if value["present"] else _("Took a picture out.")
         case ClaimKind.STORY:

@@ -10,7 +10,9 @@ function pin({ properties }, position) {
   const { kind = "place", label = "", number, image } = properties ?? {};
   const size = image ? PHOTO_PX : PIN_PX;
   const html = image ? Object.assign(new Image(), { src: image, alt: "" }) : textElement(number);
-  const icon = L.divIcon({ html, className: `map-pin map-pin-${kind}`, iconSize: [size, size] });
+  // A picture stands above its spot, so that it does not hide the pin of the stay there.
+  const iconAnchor = [size / 2, image ? size + PIN_PX / 3 : size / 2];
+  const icon = L.divIcon({ html, className: `map-pin map-pin-${kind}`, iconSize: [size, size], iconAnchor });
   const marker = L.marker(position, { icon, title: label, keyboard: false, zIndexOffset: image ? -500 : 0 });
   if (label && !image) {
     marker.bindTooltip(textElement(label), { permanent: true, direction: "bottom", offset: [0, 11], opacity: 1 });
@@ -66,7 +68,7 @@ function draw(element) {
     },
   });
   const bounds = features.getBounds();
-  const fit = () => bounds.isValid() && map.fitBounds(bounds, { padding: [56, 52], maxZoom: 17, animate: false });
+  const fit = () => bounds.isValid() && map.fitBounds(bounds, { padding: [72, 62], maxZoom: 17, animate: false });
   if (!fit()) map.setView([30, 0], 2);
   features.addTo(map);
   map.on("zoomend", () => hideCrowdedLabels(element));

@@ -42,5 +42,7 @@ def route_lines(fixes: Fixes, stays: Sequence[tuple[float, float, float, float]]
     points = np.column_stack((path.lon, path.lat)).round(5)
     edges = [0, *(silences + 1), len(path)]
     seen = [Line(points[a:b][keep[a:b]].tolist(), False) for a, b in pairwise(edges)]
-    bridged = [Line(points[at : at + 2].tolist(), True) for at in silences]
+    # There and back is drawn once, or the dots would run together.
+    jumps = dict.fromkeys(tuple(sorted(map(tuple, points[at : at + 2].tolist()))) for at in silences)
+    bridged = [Line([list(point) for point in jump], True) for jump in jumps]
     return [line for line in seen + bridged if any(point != line.points[0] for point in line.points)]
