@@ -53,6 +53,8 @@ PATIENT_SECTIONS = [
             Entry("dashboard:review", _("Needs a look")),
             Entry("dashboard:places", _("Places")),
             Entry("dashboard:people", _("People")),
+            Entry("ingestion:calendars", _("Plans")),
+            Entry("ingestion:imports", _("Add files")),
         ],
     ),
     Section(

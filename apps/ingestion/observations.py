@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from django.db.models import Q
+from django.db.models import Exists, Q
 
 from apps.ingestion.models import Exchange, Post, Visit
-from apps.patients.models import Patient, Person
+from apps.patients.consent import consents
+from apps.patients.models import Patient, Person, Purpose
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ def posts_between(patient: Patient, start: datetime | None = None, end: datetime
 
 def spoke_with(patient: Patient, start: datetime, end: datetime) -> list[Conversation]:
     """Each listed person called or written with from start up to end, earliest first."""
-    rows = Exchange.objects.filter(patient=patient, at__gte=start, at__lt=end, person__is_listed=True)
+    consented = Exists(consents(patient).filter(purpose=Purpose.CONTACTS))
+    rows = Exchange.objects.filter(consented, patient=patient, at__gte=start, at__lt=end, person__is_listed=True)
     conversations = []
     for person, theirs in groupby(rows.select_related("person").order_by("person_id"), key=lambda row: row.person):
         distinct = {(row.at, row.kind) for row in theirs}

@@ -12,8 +12,8 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet, Sum
 
 from apps.core.fixes import Fixes
-from apps.core.geo import is_position
-from apps.ingestion.algorithms.packing import pack, rounded, unpack
+from apps.core.geo import Floats, is_position
+from apps.ingestion.algorithms.packing import pack, pack_spans, rounded, unpack, unpack_spans
 from apps.ingestion.algorithms.sources import DAY_S, day_merge, days_of, roaming_m
 from apps.ingestion.changes import changes_note, moment
 from apps.ingestion.models import Import, TrackDay
@@ -64,7 +64,12 @@ def _days_store(patient: Patient, days: dict[int, Fixes], source: str, origin: I
         kept += len(Fixes.join([known, fixes]).tidy()) - len(known)
         own = next((row for row in present[day] if (row.source, row.origin_id) == (source, origin and origin.id)), None)
         merged = Fixes.join([unpack(day, own.data), fixes]).tidy() if own else fixes
-        values = {"data": pack(day, merged), "count": len(merged), "roaming_m": roaming_m(merged)}
+        values = {
+            "data": pack(day, merged),
+            "spans": pack_spans(merged),
+            "count": len(merged),
+            "roaming_m": roaming_m(merged),
+        }
         if own is None:
             new_rows.append(TrackDay(patient=patient, day=_date(day), source=source, origin=origin, **values))
         elif values["data"] != bytes(own.data):
@@ -150,6 +155,11 @@ def track_span(patient: Patient) -> tuple[datetime, datetime] | None:
         for _, sources in _sources_by_day(TrackDay.objects.filter(patient=patient, day=day))
     )
     return first, last
+
+
+def reporting_spans(patient: Patient) -> tuple[Floats, Floats]:
+    """Starts and ends of the times when any source gave a fix at least every ten minutes. They may overlap."""
+    return unpack_spans(TrackDay.objects.filter(patient=patient).values_list("spans", flat=True))
 
 
 def track_count(patient: Patient) -> int:

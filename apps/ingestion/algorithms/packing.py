@@ -1,11 +1,15 @@
 """A day of fixes as bytes: a version, then 16 bytes a fix, exact to a millisecond and about a centimetre."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from apps.core.fixes import Fixes
+from apps.core.geo import Floats
 from apps.ingestion.algorithms.sources import DAY_S
 
 _VERSION = b"\x01"
+_SILENCE_S = 600
 _FIX = np.dtype([("ms", "<u4"), ("lat", "<i4"), ("lon", "<i4"), ("accuracy_m", "<f4")])
 
 
@@ -31,3 +35,15 @@ def unpack(day: int, data: bytes | memoryview) -> Fixes:
     rows = np.frombuffer(data, _FIX, offset=1)
     time_s = (rows["ms"] + np.float64(day * DAY_S * 1000)) / 1000
     return Fixes.of(time_s, rows["lat"] / 1e7, rows["lon"] / 1e7, rows["accuracy_m"])
+
+
+def pack_spans(fixes: Fixes) -> bytes:
+    """The start and end of each run of ordered fixes with no long silence in it."""
+    silences = np.flatnonzero(np.diff(fixes.time_s) > _SILENCE_S)
+    starts, ends = fixes.time_s[np.append(0, silences + 1)], fixes.time_s[np.append(silences, -1)]
+    return np.column_stack((starts, ends)).astype("<f8").tobytes()
+
+
+def unpack_spans(packed: Iterable[bytes | memoryview]) -> tuple[Floats, Floats]:
+    spans = np.frombuffer(b"".join(packed), "<f8").reshape(-1, 2)
+    return spans[:, 0], spans[:, 1]

@@ -7,8 +7,8 @@ from uuid import uuid4
 from django.utils import timezone
 
 from apps.core.errors import AppError
-from apps.ingestion.live.photo_times import photos_note
 from apps.ingestion.models import Arrival, Device
+from apps.ingestion.photo_times import photos_note
 from apps.media.storing import media_store, storable_name
 
 

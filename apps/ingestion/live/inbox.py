@@ -12,11 +12,11 @@ from apps.core.fixes import Fixes
 from apps.core.jobs import job_enqueue
 from apps.ingestion.changes import moment
 from apps.ingestion.live.pace import pace_configuration
-from apps.ingestion.live.photo_times import photos_rezone
 from apps.ingestion.live.protocols import owntracks
 from apps.ingestion.live.protocols.base import Report
 from apps.ingestion.live.watch import battery_changes
 from apps.ingestion.models import Delivery, Device
+from apps.ingestion.photo_times import photos_rezone
 from apps.ingestion.tracks import track_store
 from apps.patients.consent import may_keep
 from apps.patients.models import Patient

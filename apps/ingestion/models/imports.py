@@ -56,8 +56,6 @@ class ImportedMedia(PatientRow):
     origin = models.ForeignKey(Import, models.CASCADE, related_name="pictures")
     media = models.ForeignKey(Media, models.CASCADE, related_name="imports")
     was_new = models.BooleanField()
-    # False if it first came by hand or from a device, so that no taking back may remove it.
-    only_imported = models.BooleanField()
     people = models.JSONField(default=list)  # the names that the export tagged in it
 
     class Meta:

@@ -16,6 +16,7 @@ class TrackDay(PatientRow):
     count = models.PositiveIntegerField()
     roaming_m = models.FloatField()
     data = models.BinaryField()
+    spans = models.BinaryField()  # when the source was reporting
 
     class Meta:
         indexes = [models.Index(fields=["patient", "day"])]

@@ -1,9 +1,8 @@
 """Everything in a choice of files, folders and archives: first the records, then the pictures."""
 
+import gzip
 import posixpath
 import re
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from typing import IO
 
 from apps.core.errors import AppError
-from apps.ingestion.readers import limits, messages
+from apps.ingestion.readers import messages
 from apps.ingestion.readers.entry import Entry
 from apps.ingestion.readers.reading import FixSink, Reading
 from apps.ingestion.readers.records import Sidecar
@@ -28,6 +27,8 @@ _FACEBOOK_OTHER = re.compile(
     r"(^|/)(messages/(inbox|archived_threads|e2ee_cutover|filtered_threads|message_requests|stickers_used)"
     r"|(your_facebook_activity|your_activity_across_facebook)(?!/posts/))/"
 )
+# An OSError while a picture is being stored is the disk's fault, not the picture's.
+_DAMAGE_WITHIN = (*(error for error in DAMAGE if error is not OSError), gzip.BadGzipFile)
 
 
 @dataclass(frozen=True)
@@ -59,15 +60,11 @@ class Picture:
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
-        """Seekable at no cost, which a file inside an archive is not."""
-        with tempfile.SpooledTemporaryFile(32 * limits.MB) as copy:
-            try:
-                with self.entry.open() as stream:
-                    shutil.copyfileobj(stream, copy, limits.MB)
-            except DAMAGE as error:
-                raise AppError(messages.BROKEN_ARCHIVE) from error
-            copy.seek(0)
-            yield copy
+        try:
+            with self.entry.open() as stream:
+                yield stream
+        except _DAMAGE_WITHIN as error:
+            raise AppError(messages.BROKEN_ARCHIVE) from error
 
 
 class Collection:

@@ -78,7 +78,7 @@ def xml_elements(
         remove_blank_text=True,
         collect_ids=False,
     )
-    record_bytes = 0
+    record_bytes, is_fed = 0, False
     try:
         for index, chunk in enumerate(repair(chunks_of(entry))):
             parser.feed(chunk if index else chunk.lstrip())
@@ -91,10 +91,11 @@ def xml_elements(
                 _forget_up_to(element)
             elif record_bytes > limits.MAX_RECORD_BYTES:
                 raise AppError(_HUGE_RECORD)
-        element = None
+        element, is_fed = None, True
         parser.close()
     except etree.XMLSyntaxError as error:
-        yield from (element for _, element in parser.read_events())
+        if not is_fed:  # What closing ends is a half-written element.
+            yield from (element for _, element in parser.read_events())
         # Trackers often use a prefix for their extensions without declaring it, which harms nothing.
         if {problem.domain_name for problem in parser.feed_error_log} != {"NAMESPACE"}:
             raise AppError(messages.CUT_OFF) from error

@@ -32,7 +32,7 @@ class Cells:
 
 
 def csv_cells(data: bytes, wanted: Wanted) -> Cells | None:
-    text = charset_normalizer.from_bytes(data).best()
+    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if text is None:
         return None
     data = str(text).encode(errors="replace")

@@ -135,7 +135,7 @@ def _named_date(text: str) -> date | None:
 
     try:
         # A part that the text lacks would be filled in silently; two different fillings expose that.
-        one, other = (parser.parse(text, datetime(n, n, n, tzinfo=UTC), ignoretz=True).date() for n in (1, 3))
+        one, other = (parser.parse(text, default=datetime(n, n, n, tzinfo=UTC), ignoretz=True).date() for n in (1, 3))
         if one != other:
             return None
         return one if str(one.year) in text else one.replace(year=_full_year(one.year % 100))
