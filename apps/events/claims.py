@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.utils import timezone
 
+from apps.core.dates import Precision
 from apps.core.jobs import job_enqueue
 from apps.events.models import Claim, ClaimKind, Event, Place, Review
 from apps.events.refold import subjects_refold
+from apps.ingestion.changes import changes_note
 from apps.media.models import Media
 from apps.patients.models import Patient, Person, User
 
@@ -79,6 +81,31 @@ def _change(claims: Iterable[Claim], **changes: Any) -> None:
 
 
 def _follow(claims: list[Claim]) -> None:
+    # What a claim was about before it, and is about after, may both need detecting again.
+    spans = _reshaped_spans(claims)
     subjects_refold(claims)
+    spans += _reshaped_spans(claims)
+    for patient in Patient.objects.filter(id__in={patient_id for patient_id, _, _ in spans}):
+        changes_note(patient=patient, spans=[(start, end) for owner, start, end in spans if owner == patient.id])
     for patient_id in {claim.patient_id for claim in claims}:
         job_enqueue("events.follow_claims", patient_id=patient_id)
+    for patient_id in {claim.patient_id for claim in claims if claim.kind == ClaimKind.NAME}:
+        job_enqueue("events.name_places", patient_id=patient_id)
+
+
+def _reshaped_spans(claims: list[Claim]) -> list[tuple[UUID, datetime, datetime]]:
+    """The times of the events and pictures that these claims add, remove or move."""
+    reshaping = [
+        claim
+        for claim in claims
+        if claim.kind == ClaimKind.TIME or (claim.kind == ClaimKind.HAPPENED and not claim.value["yes"])
+    ]
+    subjects: list[tuple[Any, list[UUID]]] = [
+        (Event, [claim.event_id for claim in reshaping if claim.event_id]),
+        (Media, [claim.media_id for claim in reshaping if claim.media_id]),
+    ]
+    return [
+        span
+        for model, ids in subjects
+        for span in model.objects.filter(id__in=ids, precision=Precision.TIME).values_list("patient", "start", "end")
+    ]

@@ -1,7 +1,7 @@
 """What people do to the diary. Each is one action, and returns the id that undoes it."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from uuid import UUID
 
 from django.db import transaction
@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from apps.core.dates import Precision, When
 from apps.core.errors import AppError
+from apps.core.geo import distance_m
 from apps.core.text import plain
 from apps.core.zones import zone_at
 from apps.events.claims import Author, Statement, Subject, claim_add, claims_add
@@ -18,6 +19,7 @@ from apps.ontology.place_types import PLACE_TYPES
 from apps.patients.models import Level, Patient, Person
 
 TITLE_LENGTH = 200
+NEXT_DOOR_M = 15
 
 
 def events_confirm(*, by: Author, events: Iterable[Event]) -> UUID:
@@ -90,6 +92,13 @@ def event_add(
     return event, action_id
 
 
+def outing_mark(*, by: Author, patient: Patient, start: datetime, end: datetime) -> UUID:
+    """Adds an event, from which detection also learns that the stops within it count."""
+    if end <= start:
+        raise AppError(_("The end comes before the start."))
+    return event_add(by=by, patient=patient, when=When(start, end, Precision.TIME))[1]
+
+
 def events_merge(*, by: Author, events: Sequence[Event]) -> UUID:
     """The first keeps its identity, title and place, and gains the others' time, people and pictures."""
     kept, *others = dict.fromkeys(events)
@@ -148,6 +157,27 @@ def place_ensure(*, by: Author, patient: Patient, name: str, place_type: str = "
     place_name(by=by, place=place, name=name, place_type=place_type)
     place.refresh_from_db()
     return place
+
+
+@transaction.atomic
+def place_separate(*, by: Author, event: Event, name: str, place_type: str = "") -> UUID:
+    """This visit was next door to its place. From now on each visit goes to the nearer of the two."""
+    if event.detected_lat is None or not (event.place and event.place.name):
+        raise AppError(_("Only a recorded visit to a place that has a name can be moved next door."))
+    if event.place.lat is not None:
+        apart_m = distance_m(event.detected_lat, event.detected_lon, event.place.lat, event.place.lon)
+        if apart_m < NEXT_DOOR_M:
+            raise AppError(_("The phone cannot tell places this close apart. Change this visit’s place instead."))
+    place = Place.objects.create(patient=event.patient, lat=event.detected_lat, lon=event.detected_lon)
+    statements = [naming(place, name=name, place_type=place_type), *describe(event, place=place)]
+    return claims_add(by=by, statements=statements)
+
+
+def home_set(*, by: Author, place: Place, since: date) -> UUID:
+    """Time there is background from that day on, and time at the home before it no longer is."""
+    if place.lat is None:
+        raise AppError(_("Only a place that is on the map can be home."))
+    return claim_add(by=by, subject=place, kind=ClaimKind.HOME, since=since.isoformat())
 
 
 def places_merge(*, by: Author, kept: Place, other: Place) -> UUID:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from apps.core.dates import Precision, When
-from apps.events.models import ClaimKind, Event, Place, State
+from apps.events.models import ClaimKind, Event, Origin, Place, State
 from apps.events.testimony import Testimony
 from apps.media.models import Media
 from apps.ontology.place_types import HOME, is_sensitive
@@ -36,7 +36,8 @@ def event_fold(parts: list[Event], said: Testimony, place_of: PlaceOf) -> Folded
     titled = own.last(ClaimKind.TITLE) or said.last(ClaimKind.TITLE)
     vouched = any(said.about(part).value(ClaimKind.HAPPENED, "yes") for part in parts)
     answered = any(claim.value.get("present", True) for claim in said.all(*VOUCHING_ANSWERS) if not claim.by_carer)
-    familiar = place and place.name and not is_sensitive(place.type) and (event.confidence or 0) >= CONFIDENT
+    confident_stay = {Origin.STAY, Origin.VISIT} & set(event.origins) and (event.confidence or 0) >= CONFIDENT
+    familiar = confident_stay and place and place.name and not is_sensitive(place.type)
     # A relative who names another place must not thereby release a visit to what may be a clinic.
     sensitive = any(one.is_held for one in (*detected_places, claimed_place) if one)
     fields = {

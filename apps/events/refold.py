@@ -18,6 +18,9 @@ from apps.patients.models import Level, Person
 # Keeps each write transaction short.
 BATCH = 300
 
+# Rows that change alike, as all visits to a place do when it is named, share one statement.
+Updates = dict[tuple[tuple[str, Any], ...], list[UUID]]
+
 
 def events_refold(event_ids: Iterable[UUID]) -> None:
     place_of = place_finder()
@@ -76,13 +79,16 @@ def _refold(
         with transaction.atomic():
             rows, claims = _with_merged(model, batch)
             members: dict[str, dict[UUID, set[str]]] = defaultdict(dict)
+            updates: Updates = defaultdict(list)
             for parts in _groups(rows, claims):
                 folded = fold(parts, Testimony(claim for part in parts for claim in claims[part.id]))
                 absorbed = {"merged_into_id": parts[0].id, **(when_merged or {})}
-                if sum([_write(parts[0], folded.fields), *(_write(part, absorbed) for part in parts[1:])]):
+                if sum(_plan(updates, part, absorbed if index else folded.fields) for index, part in enumerate(parts)):
                     changed += [part.id for part in parts]
                 for relation, wanted in folded.members.items():
                     members[relation] |= {parts[0].id: wanted} | {part.id: set() for part in parts[1:]}
+            for changes, row_ids in updates.items():
+                model.objects.filter(id__in=row_ids).update(**dict(changes))
             for relation, wanted_by_row in members.items():
                 _write_members(model, relation, wanted_by_row, rows)
     return changed
@@ -127,10 +133,10 @@ def _groups(rows: dict[UUID, Any], claims: dict[UUID, list[Claim]]) -> list[list
     return list(groups.values())
 
 
-def _write(row: Any, fields: dict[str, Any]) -> bool:
-    changes = {name: value for name, value in fields.items() if getattr(row, name) != value}
+def _plan(updates: Updates, row: Any, fields: dict[str, Any]) -> bool:
+    changes = tuple((name, value) for name, value in fields.items() if getattr(row, name) != value)
     if changes:
-        type(row).objects.filter(id=row.id).update(**changes)
+        updates[changes].append(row.id)
     return bool(changes)
 
 

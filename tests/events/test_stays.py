@@ -191,7 +191,8 @@ def test_detecting_a_neighbourhood_equals_detecting_everything(seed, where, leng
     near = detect_around(fixes.between, history, (start_s, start_s + length_s), Settings())
     earlier = [stop for stop in before if stop.end_s <= near.start_s]
     later = [stop for stop in before if stop.start_s >= near.end_s]
-    assert earlier + near.stops + later == detect_stops(fixes)
+    inside = [stop for stop in near.stops if near.start_s <= stop.start_s < near.end_s]
+    assert earlier + inside + later == detect_stops(fixes)
 
 
 def test_a_new_fix_reads_the_same_few_days_however_long_the_history():

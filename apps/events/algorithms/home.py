@@ -1,7 +1,7 @@
 """Infers where the person lives, and when they moved."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 from typing import TypeVar
@@ -14,21 +14,21 @@ TRIAL_NIGHTS = 35
 MOVED_NIGHTS = 28
 
 
-def infer_homes(visits: Iterable[tuple[datetime, datetime, Key]]) -> list[tuple[date, Key]]:
-    """Homes and the day each began, from ordered visits with local start and end times."""
-    visits = list(visits)
-    nights = [(day, place) for start, end, place in visits for day in _nights(start, end)] or _returns(visits)
-    if not nights:
-        return []
-    homes = [(date.min, Counter(place for _, place in nights[:TRIAL_NIGHTS]).most_common(1)[0][0])]
+def infer_homes(visits: list[tuple[datetime, datetime, Key]], known: Collection[Key] = ()) -> list[tuple[date, Key]]:
+    """Homes and the day each began, from ordered visits with local times. A `known` home yields only to a move."""
+    nights = [(day, place) for start, end, place in visits for day in nights_of(start, end)] or _returns(visits)
     places = [place for _, place in nights]
+    homes = []
+    for place, count in Counter(places[:TRIAL_NIGHTS]).most_common(1):
+        if not known or place in known or count >= MOVED_NIGHTS:
+            homes.append((date.min, place))
     for index, (day, place) in enumerate(nights):
-        if place != homes[-1][1] and places[index : index + TRIAL_NIGHTS].count(place) >= MOVED_NIGHTS:
+        if (not homes or place != homes[-1][1]) and places[index : index + TRIAL_NIGHTS].count(place) >= MOVED_NIGHTS:
             homes.append((day - timedelta(days=1), place))
     return homes
 
 
-def _nights(start: datetime, end: datetime) -> list[date]:
+def nights_of(start: datetime, end: datetime) -> list[date]:
     if end - start < timedelta(hours=2):
         return []
     first = start.date() + timedelta(days=start.time() > SMALL_HOURS)

@@ -19,7 +19,10 @@ FIRST_MARGIN_S = 3 * 86400
 
 @dataclass(frozen=True, slots=True)
 class Neighbourhood:
-    """Between these times, which may be infinite, the stops are those of the whole history. None crosses them."""
+    """Between these times, which may be infinite, the stops are those of the whole history. None crosses them.
+
+    The stops and fixes reach further, as context.
+    """
 
     start_s: float
     end_s: float
@@ -48,8 +51,7 @@ def detect_around(
         lacks_before = start_s == -np.inf and from_s > history_s[0]
         lacks_after = end_s == np.inf and to_s < history_s[1]
         if not lacks_before and not lacks_after:
-            inside = [stop for stop in stops if start_s <= stop.start_s and stop.end_s <= end_s]
-            return Neighbourhood(start_s, end_s, inside, fixes)
+            return Neighbourhood(start_s, end_s, stops, fixes)
         before_s *= 3 if lacks_before else 1
         after_s *= 3 if lacks_after else 1
 

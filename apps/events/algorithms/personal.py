@@ -1,7 +1,7 @@
 """What counts as an event for one person, learned from their carers' decisions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,6 +19,7 @@ FLEXIBILITY = 6.0
 DEFAULT_WORTH = 2.0  # The default's opinion of all stops weighs as much as this many decisions.
 OVERLOOKED = 0.15  # The default's belief in a stop that it would not show.
 ALWAYS_KEPT_S = 5 * 3600
+LEEWAY_S = 150  # How far under the shortest stay it may go.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,16 +33,16 @@ class PersonalModel:
         return sigmoid((features(stops, self.spots, settings) * self.weights).sum(axis=1))
 
 
-def chosen_stays(stops: Sequence[Stay], settings: Settings, model: PersonalModel | None) -> list[Stay]:
-    """The stops that become events."""
+def verdicts(stops: Sequence[Stay], settings: Settings, model: PersonalModel | None) -> list[tuple[bool, float | None]]:
+    """Whether each stop becomes an event, and the personal model's confidence where it had a say."""
     if model is None or not stops:
-        return [stop for stop in stops if settings.accepts(stop)]
+        return [(settings.accepts(stop), None) for stop in stops]
     return [
         # Nights are never put to a carer, so the model knows nothing of them.
-        stop if stop.duration_s >= ALWAYS_KEPT_S else replace(stop, confidence=belief)
-        for stop, belief in zip(stops, model.belief(stops, settings).round(3).tolist(), strict=True)
+        (settings.accepts(stop), None)
         if stop.duration_s >= ALWAYS_KEPT_S
-        or (belief >= settings.least_confidence and stop.duration_s >= settings.shortest_s / 2)
+        else (belief >= settings.least_confidence and stop.duration_s >= settings.shortest_s - LEEWAY_S, belief)
+        for stop, belief in zip(stops, model.belief(stops, settings).round(2).tolist(), strict=True)
     ]
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from apps.core.geo import Floats, distance_m
 from apps.events.algorithms.confidence import sigmoid
-from apps.events.algorithms.track import Flags, runs
+from apps.events.algorithms.track import Flags, reduce_ranges, runs
 
-LONGEST_PAUSE_S = 20 * 3600
+DAWN_S = 4 * 3600  # No occasion goes on past this local hour.
 ONE_MOMENT_S = 60
 # With no positions and nothing learned, a pause of about two hours ends an occasion.
 WEIGHTS = (0.0, 1.6, 1.3, -1.2, 0.35)
@@ -34,14 +34,19 @@ def pause_evidence(time_s: Floats, lat: Floats, lon: Floats) -> Floats:
     )
 
 
-def group_photos(time_s: Floats, lat: Floats, lon: Floats, weights: Sequence[float] = WEIGHTS) -> list[tuple[int, int]]:
-    """The ranges [first, stop) of pictures that make an occasion. One picture, even taken twice, does not."""
+def group_photos(
+    time_s: Floats, local_s: Floats, lat: Floats, lon: Floats, weights: Sequence[float] = WEIGHTS
+) -> list[tuple[int, int, float]]:
+    """Each occasion as its pictures [first, stop) and a confidence. One picture, even taken twice, makes none."""
     if len(time_s) < 2:
         return []
-    together = (pause_evidence(time_s, lat, lon) @ weights < 0) & (np.diff(time_s) < LONGEST_PAUSE_S)
-    first, last = runs(together)
+    together = sigmoid(-pause_evidence(time_s, lat, lon) @ weights)
+    first, last = runs((together > 0.5) & (np.diff((local_s - DAWN_S) // 86400) == 0))
     enough = (last - first >= 2) | (time_s[last] - time_s[first] >= ONE_MOMENT_S)
-    return list(zip(first[enough].tolist(), (last[enough] + 1).tolist(), strict=True))
+    first, last = first[enough], last[enough]
+    # Each further picture makes chance a worse explanation.
+    confidence = reduce_ranges(np.add, together, first, last) / (last - first + 0.5)
+    return list(zip(first.tolist(), (last + 1).tolist(), confidence.round(3).tolist(), strict=True))
 
 
 def adapt_weights(evidence: Floats, parted: Flags) -> list[float]:

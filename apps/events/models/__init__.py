@@ -1,5 +1,6 @@
 from apps.events.models.claims import Claim, ClaimKind, Review
-from apps.events.models.events import Event, Origin, State
+from apps.events.models.detection import Detection, Sighting
+from apps.events.models.events import Event, Origin, State, TripMode
 from apps.events.models.places import Place
 
-__all__ = ["Claim", "ClaimKind", "Event", "Origin", "Place", "Review", "State"]
+__all__ = ["Claim", "ClaimKind", "Detection", "Event", "Origin", "Place", "Review", "Sighting", "State", "TripMode"]

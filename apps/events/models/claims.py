@@ -19,6 +19,7 @@ class ClaimKind(models.TextChoices):
     MEDIA = "media"  # event: id, present
     STORY = "story"  # event, media, place, person: text, and perhaps media_id, url, own_telling
     NAME = "name"  # place: text, type
+    HOME = "home"  # place: since, the ISO date from which they have lived there
     MERGE = "merge"  # event, place: id, of the one that it joins
     SPLIT = "split"  # event: at, and the id of the later part
     ROTATE = "rotate"  # media: degrees clockwise, added to earlier turns

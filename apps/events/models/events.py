@@ -1,7 +1,9 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from apps.core.dates import Precision, When
 from apps.events.models.places import Place
+from apps.events.reasons import event_reason
 from apps.media.models import Media
 from apps.patients.models import Level, PatientRow, Person
 
@@ -11,6 +13,11 @@ class Origin(models.TextChoices):
     VISIT = "visit"
     PHOTOS = "photos"
     POST = "post"
+
+
+class TripMode(models.TextChoices):
+    WALK = "walk", _("On foot")
+    VEHICLE = "vehicle", _("By vehicle")
 
 
 class State(models.TextChoices):
@@ -40,12 +47,19 @@ class Event(PatientRow):
     detected_lon = models.FloatField(null=True)
     detected_place = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="detected_events")
     detected_title = models.CharField(max_length=200, blank=True)
+    detected_text = models.TextField(blank=True)  # of a post
+    detected_key = models.CharField(max_length=32, blank=True)  # of a post
     detected_media_ids = models.JSONField(default=list)
     detected_people_ids = models.JSONField(default=list)
     detected_background = models.BooleanField(default=False)
     detected_ongoing = models.BooleanField(default=False)
     inferred_s = models.FloatField(default=0)
     confidence = models.FloatField(null=True)
+    is_personal = models.BooleanField(default=False)  # The confidence is that of the personal model.
+    # The trip that led here, from the end of the stay before.
+    trip_start = models.DateTimeField(null=True)
+    trip_distance_m = models.FloatField(null=True)
+    trip_mode = models.CharField(max_length=8, choices=TripMode, blank=True)
     zone = models.CharField(max_length=64)
 
     # The above with claims folded over it. Only the fold writes these.
@@ -81,3 +95,8 @@ class Event(PatientRow):
     @property
     def when(self) -> When:
         return When(self.start, self.end, self.precision)
+
+    @property
+    def reason(self) -> str:
+        """Why it is in the diary, in plain words, for carers."""
+        return event_reason(self)

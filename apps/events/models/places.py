@@ -10,6 +10,7 @@ class Place(PatientRow):
     lon = models.FloatField(null=True)
     radius_m = models.FloatField(default=50)
     detected_home = models.BooleanField(default=False)
+    reported_name = models.CharField(max_length=200, blank=True)  # by Google, or in a post
     # Carers see a guess as a guess; nobody else sees it as the place's name.
     guess_name = models.CharField(max_length=200, blank=True)
     guess_type = models.CharField(max_length=40, blank=True)
