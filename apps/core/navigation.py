@@ -79,6 +79,8 @@ PATIENT_SECTIONS = [
             Entry("routines:week", _("Typical week")),
             Entry("wellbeing:routes", _("Familiar routes"), needs=("routes",)),
             Entry("wellbeing:activity", _("Activity"), needs=("activity", "falls")),
+            Entry("routines:trends", _("Trends")),
+            Entry("routines:explore", _("Explore")),
         ],
     ),
     Section(

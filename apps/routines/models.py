@@ -94,6 +94,11 @@ class Routine(PatientRow):
         return wording.time_of(self.minute)
 
     @property
+    def is_touched(self) -> bool:
+        """A carer has had a say, so recomputing never removes it."""
+        return self.verdict != Verdict.FOUND or self.is_set_by_carer or bool(self.title)
+
+    @property
     def is_about_home(self) -> bool:
         return self.kind in (Kind.LEAVING, Kind.RETURNING)
 

@@ -7,11 +7,13 @@ from datetime import date, datetime, timedelta, tzinfo
 from uuid import UUID
 
 import numpy as np
+from django.db.models import Q
 from django.utils import timezone
 
 from apps.core.dates import Precision
 from apps.core.geo import Floats
 from apps.events.models import Event, Place, State
+from apps.ingestion.tracks import track_by_day
 from apps.ontology.place_types import HOME, PLACE_TYPES
 from apps.patients.models import Patient
 from apps.routines.algorithms.timeline import (
@@ -19,8 +21,10 @@ from apps.routines.algorithms.timeline import (
     DAY_TURNS_MIN,
     UNKNOWN,
     Coverage,
+    Ints,
     Timeline,
     clock_of,
+    day_of,
     timeline_build,
 )
 
@@ -35,6 +39,7 @@ class Diary:
     patient: Patient
     timeline: Timeline
     event_ids: list[UUID]
+    event_days: Ints
     places: list[Place]
     event_places: list[Place | None]
     company: dict[UUID, list[UUID]]
@@ -71,7 +76,9 @@ def diary_read(patient: Patient) -> Diary:
     now = timezone.now()
     events = Event.objects.filter(patient=patient, precision=Precision.TIME, start__lte=now, end__isnull=False)
     columns = ("id", "start", "end", "place_id", "is_background", "inferred_s", "confidence")
-    rows = list(events.filter(state=State.ACTIVE).order_by("start", "id").values_list(*columns))
+    # Deleting a stay at home does not mean that they were out.
+    counted = Q(state=State.ACTIVE) | Q(state=State.DELETED, is_background=True)
+    rows = list(events.filter(counted).order_by("start", "id").values_list(*columns))
     ids, starts, ends, place_ids, background, inferred_s, confidence = zip(*rows, strict=True) if rows else [()] * 7
     start_s, end_s = (np.array([moment.timestamp() for moment in column]) for column in (starts, ends))  # type: ignore[union-attr]
 
@@ -89,8 +96,9 @@ def diary_read(patient: Patient) -> Diary:
     spans_s = np.r_[heard_from_s, start_s[unbroken]], np.r_[heard_until_s, end_s[unbroken]]
     coverage = Coverage.of(*(clock_of(column, patient.zone) for column in spans_s))
     last_news_s = min(now.timestamp(), np.max(np.r_[end_s, heard_until_s], initial=0)) or now.timestamp()
+    start = clock_of(start_s, patient.zone)
     timeline = timeline_build(
-        start=clock_of(start_s, patient.zone),
+        start=start,
         end=clock_of(end_s, patient.zone),
         place=place,
         kind=kind,
@@ -103,8 +111,10 @@ def diary_read(patient: Patient) -> Diary:
         "event", "person"
     ):
         company[event_id].append(person_id)
-    return Diary(patient, timeline, list(ids), places, [known.get(place_id) for place_id in place_ids], dict(company))
+    event_places = [known.get(place_id) for place_id in place_ids]
+    return Diary(patient, timeline, list(ids), day_of(start), places, event_places, dict(company))
 
 
 def _reporting_spans(patient: Patient) -> tuple[Floats, Floats]:
-    return np.empty(0), np.empty(0)
+    days = [Coverage.of(fixes.time_s, fixes.time_s, _UNBROKEN_S) for _, fixes in track_by_day(patient)]
+    return np.concatenate([[], *(day.start for day in days)]), np.concatenate([[], *(day.end for day in days)])

@@ -13,6 +13,7 @@ from apps.events.models import Event, Place
 from apps.ontology.place_types import PLACE_TYPES, is_sensitive
 from apps.patients.models import Patient, Person
 from apps.patients.visibility import Audience, Role, visible
+from apps.routines.algorithms.chains import chains_of
 from apps.routines.algorithms.pattern import reach_min
 from apps.routines.models import Kind, Routine, RoutineQuerySet
 from apps.routines.reading import day_and_minute
@@ -57,6 +58,16 @@ def export_rows(patient: Patient) -> list[dict[str, Any]]:
         }
         for routine in routines_for(Audience(patient, Role.CARER))
     ]
+
+
+def chains_among(routines: Iterable[Routine]) -> list[list[Routine]]:
+    """Runs of two or more visits. The last one's `leads_home` tells whether home comes next."""
+    by_id = {routine.id: routine for routine in routines if not routine.is_about_home}
+    links = Routine.followers.through.objects.filter(from_routine__in=by_id, to_routine__in=by_id)
+    followers: dict[Routine, list[Routine]] = {routine: [] for routine in by_id.values()}
+    for first, then in links.order_by("to_routine__minute").values_list("from_routine", "to_routine"):
+        followers[by_id[first]].append(by_id[then])
+    return chains_of(followers)
 
 
 def routine_event_ids(patient: Patient) -> set[UUID]:

@@ -51,7 +51,7 @@ def habits_find(timeline: Timeline, matches: Sequence[RuleMatch] = ()) -> list[H
 
 
 def _fits(evidence: Evidence, hopeless: set[tuple[Subject, bytes]]) -> Iterator[Habit]:
-    """The fits that chance cannot explain. `hopeless` remembers, between rounds, the clusters that came nowhere near."""
+    """The fits that chance cannot explain. `hopeless` keeps, between rounds, the clusters that came nowhere near."""
     visits = evidence.visits
     subjects = _subjects(visits, evidence.free)
     least_surprise = log(max(len(subjects), 1) / FALSE_HABITS_PER_LIFE)

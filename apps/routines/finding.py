@@ -1,0 +1,119 @@
+"""Bringing a patient's routines up to date with their diary."""
+
+from collections import Counter
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.db import transaction
+
+from apps.patients.models import Patient, Person
+from apps.routines.algorithms.chains import leads_home, links_find
+from apps.routines.algorithms.habits import habits_find
+from apps.routines.algorithms.history import History, Outcome, history_of
+from apps.routines.algorithms.pattern import Habit
+from apps.routines.algorithms.timeline import UNKNOWN, Ints, day_of
+from apps.routines.departures import departures_record
+from apps.routines.matching import habit_adopt, habit_of, habits_match, place_follow
+from apps.routines.models import Routine, Summary, Verdict
+from apps.routines.reading import Diary, diary_read
+from apps.routines.rules import rules_match
+from apps.routines.trends import weeks_count
+
+_HISTORY_LENGTH = 120
+_RECENT_VISITS = 30
+
+
+def routines_find(*, patient: Patient) -> None:
+    diary = diary_read(patient)
+    # A live phone starts this every few minutes, mostly with nothing new to learn from.
+    learned = Summary.objects.filter(patient=patient, fingerprint=diary.fingerprint).exists()
+    habits = None if learned else habits_find(diary.timeline, rules_match(diary))
+    weeks = weeks_count(diary)
+    with transaction.atomic():
+        # Read under the lock, so that a carer's edit during the slow part above is not overwritten.
+        stored = Routine.objects.filter(patient=patient).select_for_update(of=["self"]).select_related("place")
+        routines = list(stored)
+        for routine in routines:
+            place_follow(routine, diary)
+        if habits is not None:
+            routines = _reconcile(routines, habits, diary)
+        histories = {routine: history_of(habit_of(routine, diary), diary.timeline) for routine in routines}
+        for routine, history in histories.items():
+            _history_write(routine, history, diary)
+            routine.save()
+        _relations_write(histories, diary)
+        summary = {
+            "fingerprint": diary.fingerprint,
+            "last_day": date.fromordinal(int(day_of(diary.timeline.now))) if diary.event_ids else None,
+            "watched_days": sum(week["watched_days"] for week in weeks),
+            "weeks": weeks,
+        }
+        Summary.objects.update_or_create(patient=patient, defaults=summary)
+    departures_record(diary, histories)
+
+
+def _reconcile(routines: list[Routine], habits: list[Habit], diary: Diary) -> list[Routine]:
+    matched, new = habits_match(routines, habits, diary)
+    matched |= {Routine(patient=diary.patient): habit for habit in new}
+    for routine, habit in matched.items():
+        habit_adopt(routine, habit, diary)
+    unfounded = [routine for routine in routines if routine not in matched]
+    Routine.objects.filter(id__in=[routine.id for routine in unfounded if not routine.is_touched]).delete()
+    for routine in unfounded:
+        routine.rules = []
+    return [*matched, *(routine for routine in unfounded if routine.is_touched)]
+
+
+def _history_write(routine: Routine, history: History, diary: Diary) -> None:
+    went = history.day[history.row != UNKNOWN]
+    routine.last_day = date.fromordinal(int(went[-1])) if len(went) else None
+    routine.has_ended = history.has_ended
+    routine.kept_count, routine.due_count = history.evidence
+    routine.leads_home = not routine.is_about_home and leads_home(diary.timeline.visits, _recent_rows(history))
+    # An ended routine is shown as it was, with the first of the misses that ended it.
+    end = np.searchsorted(history.day, went[-1]) + 6 if routine.has_ended else len(history.day)
+    shown = slice(max(end - _HISTORY_LENGTH, 0), end)
+    entries = zip(
+        history.day[shown].tolist(), history.outcome[shown].tolist(), history.row[shown].tolist(), strict=True
+    )
+    routine.history = [_entry(day, outcome, row, diary) for day, outcome, row in entries]
+
+
+def _entry(day: int, outcome: int, row: int, diary: Diary) -> dict[str, Any]:
+    entry = {"date": date.fromordinal(day).isoformat(), "outcome": Outcome(outcome).name.lower()}
+    if row == UNKNOWN:
+        return entry
+    return {**entry, "minute": round(diary.timeline.visits.minute[row]), "event_id": str(diary.event_id(row))}
+
+
+def _recent_rows(history: History) -> Ints:
+    return history.row[history.outcome == Outcome.KEPT][-_RECENT_VISITS:]
+
+
+def _relations_write(histories: dict[Routine, History], diary: Diary) -> None:
+    chained = [routine for routine in histories if routine.verdict != Verdict.DISMISSED and not routine.has_ended]
+    links = links_find(diary.timeline.visits, [_recent_rows(histories[routine]) for routine in chained])
+    link = Routine.followers.through
+    link.objects.filter(from_routine__patient=diary.patient).delete()
+    link.objects.bulk_create(link(from_routine=chained[first], to_routine=chained[then]) for first, then in links)
+
+    listed = set(Person.objects.filter(patient=diary.patient, is_listed=True).values_list("id", flat=True))
+    learned = [routine for routine in histories if not routine.is_set_by_carer]
+    member = Routine.people.through
+    member.objects.filter(routine__in=learned).delete()
+    member.objects.bulk_create(
+        member(routine=routine, person_id=person_id)
+        for routine in learned
+        if not routine.is_about_home
+        for person_id in _usual_company(histories[routine], diary) & listed
+    )
+
+
+def _usual_company(history: History, diary: Diary) -> set[UUID]:
+    """Those present at most of the visits whose company anyone has told. Untold is not the same as alone."""
+    rows = _recent_rows(history)
+    told = [people for row in rows if (people := diary.company.get(diary.event_id(row)))]
+    times = Counter(person_id for people in told for person_id in people)
+    return {person_id for person_id, count in times.items() if count >= max(2, 0.6 * len(told), len(rows) / 4)}

@@ -1,0 +1,12 @@
+from apps.core.jobs import JobKind
+from apps.core.models import Job
+from apps.patients.models import Patient
+from apps.routines.finding import routines_find
+
+
+def find(job: Job) -> None:
+    if patient := Patient.objects.filter(id=job.patient_id).first():
+        routines_find(patient=patient)
+
+
+JOBS = [JobKind("routines.find", find, queue="bulk", lock="diary")]
