@@ -25,7 +25,7 @@ ASKS = {
     "weekdays": _("The days of the week"),
 }
 PERIODS = {
-    "recent": _("in the last three months"),
+    "recent": _("in recent months"),
     "this_year": _("this year"),
     "last_year": _("last year"),
     "ever": _("at any time"),

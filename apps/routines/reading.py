@@ -11,9 +11,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from apps.core.dates import Precision
-from apps.core.geo import Floats
 from apps.events.models import Event, Place, State
-from apps.ingestion.tracks import track_by_day
+from apps.ingestion.tracks import reporting_spans
 from apps.ontology.place_types import HOME, PLACE_TYPES
 from apps.patients.models import Patient
 from apps.routines.algorithms.timeline import (
@@ -92,7 +91,7 @@ def diary_read(patient: Patient) -> Diary:
 
     # Stays vouch for their own time too: imported visits have no fixes, and old fixes expire.
     unbroken = (np.array(inferred_s, dtype=float) <= _UNBROKEN_S) & ~np.isnan(np.array(confidence, dtype=float))
-    heard_from_s, heard_until_s = _reporting_spans(patient)
+    heard_from_s, heard_until_s = reporting_spans(patient)
     spans_s = np.r_[heard_from_s, start_s[unbroken]], np.r_[heard_until_s, end_s[unbroken]]
     coverage = Coverage.of(*(clock_of(column, patient.zone) for column in spans_s))
     last_news_s = min(now.timestamp(), np.max(np.r_[end_s, heard_until_s], initial=0)) or now.timestamp()
@@ -113,8 +112,3 @@ def diary_read(patient: Patient) -> Diary:
         company[event_id].append(person_id)
     event_places = [known.get(place_id) for place_id in place_ids]
     return Diary(patient, timeline, list(ids), day_of(start), places, event_places, dict(company))
-
-
-def _reporting_spans(patient: Patient) -> tuple[Floats, Floats]:
-    days = [Coverage.of(fixes.time_s, fixes.time_s, _UNBROKEN_S) for _, fixes in track_by_day(patient)]
-    return np.concatenate([[], *(day.start for day in days)]), np.concatenate([[], *(day.end for day in days)])

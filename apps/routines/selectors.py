@@ -6,9 +6,11 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils import timezone
 
 from apps.core.dates import Precision
 from apps.core.geo import distance_m
+from apps.core.models import Job
 from apps.events.models import Event, Place
 from apps.ontology.place_types import PLACE_TYPES, is_sensitive
 from apps.patients.models import Patient, Person
@@ -39,6 +41,14 @@ def routines_for(audience: Audience) -> RoutineQuerySet:
         return routines.none()
     shown_place = Q(place=None) | Q(place__in=visible(Place.objects.all(), audience))
     return routines.confirmed().filter(shown_place).exclude(place_type__in=list(filter(is_sensitive, PLACE_TYPES)))
+
+
+def is_catching_up(patient: Patient) -> bool:
+    """Whether work that can change the routines is waiting."""
+    kinds = ("ingestion.import", "events.detect", "events.name_places", "routines.find")
+    return Job.objects.filter(
+        patient_id=patient.id, kind__in=kinds, given_up=False, due_at__lte=timezone.now()
+    ).exists()
 
 
 def export_rows(patient: Patient) -> list[dict[str, Any]]:

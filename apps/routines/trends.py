@@ -20,7 +20,9 @@ def weeks_count(diary: Diary) -> list[dict[str, Any]]:
     if not diary.event_ids:
         return []
     today = int(day_of(timeline.now))
-    first = max(min([today, *day_of(timeline.coverage.start[:1]), *visits.day[:1]]), today - 7 * _MOST_WEEKS)
+    first = max(
+        min([today, *(timeline.coverage.start[:1] // DAY_MIN).astype(int), *visits.day[:1]]), today - 7 * _MOST_WEEKS
+    )
     days = np.arange(first - weekday_of(first), today - weekday_of(today) + 7)
     midnight = days * DAY_MIN
     morning, evening = midnight + _DAYTIME_MIN[0], midnight + _DAYTIME_MIN[1]

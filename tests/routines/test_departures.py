@@ -21,11 +21,6 @@ YESTERDAY = date(2025, 6, 13)
 PAPER = Habit(("newsagent",), "daily", tuple(range(7)), 600, 20)
 
 
-@pytest.fixture(autouse=True)
-def _on_a_saturday_morning(time_machine):
-    time_machine.move_to("2025-06-14 07:00Z")
-
-
 def paper_life(missed_days=0, outing=None, **options):
     habits = [replace(PAPER, last_day=YESTERDAY - timedelta(days=missed_days))]
     life = life_until_yesterday(habits, days=18, **options)

@@ -60,8 +60,7 @@ def test_a_rule_backs_up_a_habit_without_doubling_it(market):
     assert market.rules == ["every_week"]
 
 
-def test_a_rule_finds_a_habit_in_its_first_week(patient, time_machine):
-    time_machine.move_to("2025-06-14 12:00Z")
+def test_a_rule_finds_a_habit_in_its_first_week(patient):
     diary_store(patient, life_until_yesterday([Habit(("club",), "weekdays", (0, 1, 2, 3, 4), 630, 90)], days=5))
     routine = Routine.objects.get()
     assert (routine.rules, routine.when_text[:26]) == (["five_days"], "Monday to Friday around 10")

@@ -5,11 +5,11 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from apps.core.jobs import is_working
 from apps.patients.access import Request, carer_view
 from apps.patients.models import Patient
 from apps.routines.models import Departure, Summary, Verdict
 from apps.routines.pictures import trend_chart, week_value
+from apps.routines.selectors import is_catching_up
 
 _RANGES = {"13": _("Three months"), "52": _("A year"), "260": _("Five years")}
 _MEASURES = (
@@ -41,6 +41,6 @@ def trends(request: Request, patient: Patient) -> HttpResponse:
             {**week, "monday": date.fromisoformat(week["monday"]), "out_s": week_value(week, "out_s")}
             for week in weeks[::-1]
         ],
-        "is_working": is_working(patient.id),
+        "is_working": is_catching_up(patient),
     }
     return render(request, "routines/trends.html", context)

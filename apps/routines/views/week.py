@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.core.jobs import is_working
 from apps.events.claims import Author
 from apps.events.models import Event
 from apps.patients.access import Request, carer_view, go_back, row_for
@@ -16,7 +15,7 @@ from apps.patients.models import Patient
 from apps.routines import edits
 from apps.routines.models import Departure, Routine, Summary, Verdict
 from apps.routines.pictures import week_picture
-from apps.routines.selectors import chains_among
+from apps.routines.selectors import chains_among, is_catching_up
 
 
 @carer_view
@@ -41,7 +40,7 @@ def week(request: Request, patient: Patient) -> HttpResponse:
         .exclude(routine__verdict=Verdict.DISMISSED)
         .count(),
         "summary": Summary.objects.filter(patient=patient).defer("weeks").first(),
-        "is_working": is_working(patient.id),
+        "is_working": is_catching_up(patient),
     }
     return render(request, "routines/week.html", context)
 
