@@ -104,6 +104,7 @@ def test_a_subscription_follows_changes_and_outlasts_failures(patient, feed):
         calendar_subscribe(patient=patient, url=feed.url)
     refresh(200, past, coming + "Dentist")
     assert calendar_subscribe(patient=patient, url=feed.url).name == "Family"
+    settle(patient)
     assert refresh(200, past, coming + "Dentist") == ["Tea", "Dentist"]
     assert refresh(503) == ["Tea", "Dentist"]
     assert "503" in Calendar.objects.get().error

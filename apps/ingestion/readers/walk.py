@@ -31,12 +31,12 @@ class _Allowance:
     """What one chosen file may still unpack to."""
 
     bytes_left: int
-    entries_left: int = limits.MAX_ENTRIES
+    entries: int = 0
 
     def spend(self, size: int, entries: int = 0) -> None:
         self.bytes_left -= size
-        self.entries_left -= entries
-        if self.entries_left < 0:
+        self.entries += entries
+        if self.entries > limits.MAX_ENTRIES:
             raise AppError(f"The archive holds more than {limits.MAX_ENTRIES:,} files. Split it into smaller ones.")
         if self.bytes_left < 0:
             raise AppError(
