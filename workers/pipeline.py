@@ -13,6 +13,7 @@ STAGES = [
     "events.detect",  # stays and photos become events, at places
     "wellbeing.check_outings",  # an outing on which they may have been lost is held back
     "events.name_places",  # guesses from the map, which also mark clinics as sensitive
+    "events.screen",  # new events have passed both checks, and may be shared
     "routines.find",
     "questions.ask",
     "friendsourcing.send",

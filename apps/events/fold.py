@@ -71,8 +71,9 @@ def place_fold(parts: list[Place], said: Testimony) -> Folded:
     name, claimed_type = (named.value["text"], named.value["type"]) if named else ("", "")
     place_type = claimed_type or (HOME if any(part.detected_home for part in parts) else "")
     # Only a carer's word on the type clears a guess.
-    guesses = [] if named and named.by_carer and claimed_type else [part.guess_type for part in parts]
-    sensitive = place_type != HOME and any(is_sensitive(one) for one in (place_type, *guesses))
+    cleared = named and named.by_carer and claimed_type
+    suspect = not cleared and any(part.may_be_sensitive or is_sensitive(part.guess_type) for part in parts)
+    sensitive = place_type != HOME and (suspect or is_sensitive(place_type))
     return Folded(
         {
             "merged_into_id": None,

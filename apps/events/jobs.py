@@ -1,24 +1,42 @@
+from django.db.models import Q
+from django.utils import timezone
+
 from apps.core.jobs import JobKind, job_enqueue
 from apps.core.models import Job
 from apps.events.detection.learning import detection_learn
-from apps.events.detection.run import changes_detect, places_detect
+from apps.events.detection.run import changes_detect, everything_redetect, places_detect
+from apps.events.models import Event
 from apps.patients.models import Patient
 
 # A carer decides several events in a row, and the list should not shift under them after each.
 LEARN_AFTER_S = 55
+CHECKS = ("wellbeing.check_outings", "events.name_places")
 
 
 def detect(job: Job) -> bool:
     patient = Patient.objects.filter(id=job.patient_id).first()
-    return patient is not None and changes_detect(patient=patient, after_crash=job.attempts > 1)
+    if patient is None:
+        return False
+    # The key "all" is sent when the home or the time zone has changed.
+    if job.key == "all":
+        everything_redetect(patient=patient)
+    news = changes_detect(patient=patient, thorough=job.attempts > 1 or job.key == "all")
+    return news or Event.objects.filter(patient=patient, is_screened=False).exists()
+
+
+def screen(job: Job) -> None:
+    # A check that is still owed has not seen the latest events, and leads here again.
+    owed = Job.objects.filter(patient_id=job.patient_id, kind__in=CHECKS)
+    if not owed.filter(Q(due_at__lte=timezone.now()) | Q(attempts__gt=0)).exists():
+        Event.objects.filter(patient_id=job.patient_id, is_screened=False).update(is_screened=True)
 
 
 def follow_claims(job: Job) -> bool:
     patient = Patient.objects.filter(id=job.patient_id).first()
     if patient is None:
         return False
-    if places_detect(patient=patient, after_crash=job.attempts > 1):
-        job_enqueue("events.name_places", patient_id=patient.id)
+    if places_detect(patient=patient, thorough=job.attempts > 1):
+        job_enqueue("events.detect", patient_id=patient.id)  # Its later stages screen what has changed.
     job_enqueue("events.learn", patient_id=patient.id, delay_s=LEARN_AFTER_S)
     return True
 
@@ -30,6 +48,7 @@ def learn(job: Job) -> None:
 
 JOBS = [
     JobKind("events.detect", detect, queue="bulk", lock="diary"),
+    JobKind("events.screen", screen, queue="bulk", lock="diary"),
     JobKind("events.follow_claims", follow_claims, queue="bulk", lock="diary"),
     JobKind("events.learn", learn, queue="bulk", lock="diary"),
 ]

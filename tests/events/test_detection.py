@@ -178,7 +178,7 @@ def test_a_run_cut_short_is_made_good(patient, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr("apps.events.detection.run.places_update", lambda _: 1 / 0)
         changes_detect(patient=patient)
-    assert changes_detect(patient=patient, after_crash=True)
+    assert changes_detect(patient=patient, thorough=True)
     assert [bool(event.place) for event in listed(patient)] == [True, True]
 
 

@@ -22,6 +22,7 @@ from apps.patients.models import Level, Patient
 TITLE_LENGTH = 80
 # While a stay goes on these change with every fix, which is no news to the later stages.
 GROWTH = {"detected_end", "detected_lat", "detected_lon", "confidence", "inferred_s", "trip_distance_m"}
+SCREENED = {"detected_start", "detected_place_id", "detected_ongoing", "detected_background"}
 UNSEEN: dict[str, Any] = {"origins": [], "detected_ongoing": False}
 UNFOUNDED = UNSEEN | {"detected_start": None, "detected_end": None, "detected_place_id": None, "detected_media_ids": []}
 UNFOUNDED |= {"detected_lat": None, "detected_lon": None, "detected_background": False, "detected_key": ""}
@@ -44,6 +45,8 @@ def events_reconcile(patient: Patient, span: Span) -> bool:
             unwanted.append(one.event.id)
             continue
         if changes := changes_to(one.event, values):
+            if one.pieces and changes.keys() & SCREENED:
+                changes["is_screened"] = False
             updates.append((one.event, changes))
 
     for ids in batches(unwanted):
@@ -136,7 +139,7 @@ def _remove(ids: list[UUID]) -> None:
 def _create(patient: Patient, found: list[tuple[Sighting, list[Event]]]) -> None:
     events, place_of, unsaid = [], place_finder(), Testimony([])
     for sighting, _ in found:
-        event = Event(patient_id=patient.id, **_detected([sighting]))
+        event = Event(patient_id=patient.id, is_screened=False, **_detected([sighting]))
         event.__dict__.update(event_fold([event], unsaid, place_of).fields)
         events.append(event)
     Event.objects.bulk_create(events)

@@ -14,24 +14,22 @@ from apps.ingestion.models import Change
 from apps.patients.models import Patient
 
 
-def changes_detect(*, patient: Patient, after_crash: bool = False) -> bool:
+def changes_detect(*, patient: Patient, thorough: bool = False) -> bool:
     """Deals with every noted change. Returns whether the diary has news for the later stages."""
     changes = list(Change.objects.filter(patient=patient))
     spans = joined((change.start.timestamp(), change.end.timestamp()) for change in changes)
     detection = Detection.of(patient)
     restayed, moved = stays_update(patient, detection, spans) if spans else ([], False)
     # A run that was cut short may have written sightings that the events do not show yet.
-    news = _follow(
-        patient, detection, [ALL_TIME] if after_crash else spans + restayed, moved=moved or after_crash or not spans
-    )
+    news = _follow(patient, detection, [ALL_TIME] if thorough else spans + restayed, moved=moved or thorough)
     for ids in batches(change.id for change in changes):
         Change.objects.filter(id__in=ids).delete()
     return news
 
 
-def places_detect(*, patient: Patient, after_crash: bool = False) -> bool:
+def places_detect(*, patient: Patient, thorough: bool = False) -> bool:
     """After a place was named, merged or made home."""
-    return _follow(patient, Detection.of(patient), [ALL_TIME] if after_crash else [], moved=True)
+    return _follow(patient, Detection.of(patient), [ALL_TIME] if thorough else [], moved=True)
 
 
 def everything_redetect(*, patient: Patient) -> None:

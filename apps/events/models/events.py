@@ -56,6 +56,8 @@ class Event(PatientRow):
     inferred_s = models.FloatField(default=0)
     confidence = models.FloatField(null=True)
     is_personal = models.BooleanField(default=False)  # The confidence is that of the personal model.
+    # False from detection until the checks for a sensitive place and a lost outing have seen it.
+    is_screened = models.BooleanField(default=True)
     # The trip that led here, from the end of the stay before.
     trip_start = models.DateTimeField(null=True)
     trip_distance_m = models.FloatField(null=True)
@@ -90,6 +92,7 @@ class Event(PatientRow):
             models.Index(fields=["patient", "start"]),
             models.Index(fields=["patient", "end"]),
             models.Index(fields=["patient", "detected_end"]),
+            models.Index(fields=["patient"], condition=models.Q(is_screened=False), name="events_to_screen"),
         ]
 
     @property

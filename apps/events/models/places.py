@@ -14,6 +14,8 @@ class Place(PatientRow):
     # Carers see a guess as a guess; nobody else sees it as the place's name.
     guess_name = models.CharField(max_length=200, blank=True)
     guess_type = models.CharField(max_length=40, blank=True)
+    # A clinic is a likely runner-up, or the look-up is still to come.
+    may_be_sensitive = models.BooleanField(default=False)
 
     # Folded from claims.
     name = models.CharField(max_length=200, blank=True)
