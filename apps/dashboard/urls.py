@@ -1,6 +1,6 @@
 from django.urls import include, path, register_converter
 
-from apps.dashboard.views import actions, calendar, day, events, overview, people, places
+from apps.dashboard.views import actions, calendar, day, events, library, overview, people, places
 from apps.dashboard.views.responses import DateConverter
 
 register_converter(DateConverter, "date")
@@ -39,6 +39,7 @@ patient_pages = [
     path("people/", people.people, name="people"),
     path(PERSON, people.person, name="person"),
     path(f"{PERSON}visibility/", actions.visibility, name="person_visibility"),
+    *library.urlpatterns,
 ]
 
 app_name = "dashboard"

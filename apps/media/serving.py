@@ -40,7 +40,7 @@ def media_response(request: HttpRequest, *, audience: Audience, media_id: UUID, 
         raise Http404
     if request.headers.get("If-None-Match") == _tag(media, size):
         return HttpResponseNotModified(headers={**_HEADERS, "ETag": _tag(media, size)})
-    if size == Size.PLAY and _is_converting(media):
+    if size == Size.PLAY and is_converting(media):
         return HttpResponse(status=503, headers={"Retry-After": "10"})
     try:
         if size != ORIGINAL:
@@ -59,7 +59,7 @@ def _tag(media: Media, size: str) -> str:
     return f'"{media.id.hex}-{size}-{media.rotation}"'
 
 
-def _is_converting(media: Media) -> bool:
+def is_converting(media: Media) -> bool:
     """Asks for the copy if it is too long to make now. Browsers' own recordings state no length, but are small."""
     length_s = media.duration_s or media.size_bytes / 16_000
     if media.kind not in _QUICK_S or length_s <= _QUICK_S[media.kind] or copy_stored(media, Size.PLAY):
