@@ -14,7 +14,7 @@ from apps.events.claims import Author, Statement, claims_add
 from apps.events.edits import describe, member
 from apps.events.models import Claim, ClaimKind
 from apps.ingestion.changes import changes_note
-from apps.ingestion.live.photo_times import photos_note
+from apps.ingestion.photo_times import photos_note
 from apps.media.models import Media
 from apps.media.storing import media_delete, media_store
 from apps.patients.models import Patient, Person
