@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from apps.core.dates import Precision
 from apps.dashboard.labels import local
-from apps.events.models import Event
+from apps.events.models import Event, Place
 from apps.media.models import Media
 from apps.patients.models import Patient
 
@@ -127,3 +127,9 @@ def _last_date(event: Event) -> date:
     """An event that ends at midnight does not touch the next day."""
     assert event.start and event.end
     return local(event, max(event.start, event.end - timedelta(seconds=1))).date()
+
+
+def present_home(patient: Patient) -> Place | None:
+    latest = Event.objects.active().filter(patient=patient, is_background=True).order_by("-start")
+    night = latest.select_related("place").first()
+    return night.place if night else None

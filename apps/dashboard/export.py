@@ -8,6 +8,7 @@ from django.db.models import F
 from apps.dashboard.diary import listed_events
 from apps.dashboard.labels import local_iso
 from apps.events.models import Event
+from apps.ingestion.live.inbox import inbox_file
 from apps.ingestion.tracks import track_count
 from apps.media.models import Media
 from apps.patients.models import Patient
@@ -16,6 +17,7 @@ from apps.routines.selectors import export_rows
 
 
 def diary_export(patient: Patient) -> dict[str, Any]:
+    inbox_file(patient=patient)  # Live fixes count from the moment that they are acknowledged.
     return {
         "fixes": track_count(patient),
         "events": _events(patient),

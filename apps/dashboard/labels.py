@@ -1,12 +1,16 @@
 """What carers' pages call events and places. A guess is always worded as one."""
 
+import math
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from apps.core.dates import Precision
+from apps.core.geo import distance_m, to_metres
+from apps.core.templatetags.ui import distance
 from apps.events.models import Event, Origin, Place
 from apps.ontology.place_types import lineage
 
@@ -41,6 +45,17 @@ ICONS = {
     "transit": "bus",
     "worship": "church",
 }
+NEAR_HOME_M = 100
+DIRECTIONS = [
+    gettext_lazy("%(far)s north of home"),
+    gettext_lazy("%(far)s north-east of home"),
+    gettext_lazy("%(far)s east of home"),
+    gettext_lazy("%(far)s south-east of home"),
+    gettext_lazy("%(far)s south of home"),
+    gettext_lazy("%(far)s south-west of home"),
+    gettext_lazy("%(far)s west of home"),
+    gettext_lazy("%(far)s north-west of home"),
+]
 TONES = {"amusement": "good", "private": "good", "worship": "private", "public_service": "info", "transit": "info"}
 
 
@@ -103,3 +118,14 @@ def event_day(event: Event) -> date | None:
 
 def local_iso(moment: datetime | None, zone: str) -> str | None:
     return moment.astimezone(ZoneInfo(zone)).isoformat(timespec="seconds") if moment else None
+
+
+def from_home(row: Event | Place, home: Place | None) -> str:
+    """Such as "400 m north of home": on a map with no streets, it is how a carer knows an unnamed place."""
+    if home is None or home.lat is None or home.lon is None or row.lat is None or row.lon is None:
+        return ""
+    far_m = distance_m(home.lat, home.lon, row.lat, row.lon)
+    if far_m < NEAR_HOME_M:
+        return _("Close to home")
+    eighth = round(math.atan2(*to_metres(row.lat, row.lon, home.lat, home.lon)) / (math.pi / 4))
+    return DIRECTIONS[eighth % 8] % {"far": distance(far_m)}

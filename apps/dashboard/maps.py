@@ -5,11 +5,14 @@ from typing import Any
 
 from django.urls import reverse
 
+from apps.core.geo import distance_m
+from apps.dashboard.diary import present_home
 from apps.dashboard.labels import event_title, place_title
 from apps.events.models import Event, Place
 from apps.media.models import Media
 
 Feature = dict[str, Any]
+HOME_SHOWN_M = 5000
 MOST_PHOTO_PINS = 40
 
 
@@ -58,3 +61,12 @@ def photo_pins(pictures: Iterable[Media]) -> list[Feature]:
         for one in list(spots.values())[:MOST_PHOTO_PINS]
         for point in pin(one, kind="photo", image=reverse("media:file", args=[one.patient_id, one.id, "thumb"]))
     ]
+
+
+def home_pin(beside: Event | Place) -> list[Feature]:
+    """Home gives a map with no streets its bearings, unless it is so far off that it would shrink the rest."""
+    home = present_home(beside.patient)
+    if home is None or home.lat is None or home.lon is None or beside.lat is None or beside.lon is None:
+        return []
+    is_home = home.id in (beside.id, getattr(beside, "place_id", None))
+    return [] if is_home or distance_m(home.lat, home.lon, beside.lat, beside.lon) > HOME_SHOWN_M else place_pin(home)

@@ -1,5 +1,6 @@
 // Draws each map part. django-leaflet's own tag would start it from an inline script, which the CSP forbids.
 const PIN_PX = 30;
+const DOT_PX = 20;
 const PHOTO_PX = 46;
 
 function textElement(text) {
@@ -8,14 +9,14 @@ function textElement(text) {
 
 function pin({ properties }, position) {
   const { kind = "place", label = "", number, image } = properties ?? {};
-  const size = image ? PHOTO_PX : PIN_PX;
+  const size = image ? PHOTO_PX : number || kind === "home" ? PIN_PX : DOT_PX;
   const html = image ? Object.assign(new Image(), { src: image, alt: "" }) : textElement(number);
   // A picture stands above its spot, so that it does not hide the pin of the stay there.
   const iconAnchor = [size / 2, image ? size + PIN_PX / 3 : size / 2];
   const icon = L.divIcon({ html, className: `map-pin map-pin-${kind}`, iconSize: [size, size], iconAnchor });
-  const marker = L.marker(position, { icon, title: label, keyboard: false, zIndexOffset: image ? -500 : 0 });
+  const marker = L.marker(position, { icon, title: label, keyboard: false, zIndexOffset: image ? -500 : size * 10 });
   if (label && !image) {
-    marker.bindTooltip(textElement(label), { permanent: true, direction: "bottom", offset: [0, 11], opacity: 1 });
+    marker.bindTooltip(textElement(label), { permanent: true, direction: "bottom", offset: [0, size / 2 - 4], opacity: 1 });
   }
   return marker;
 }

@@ -6,6 +6,8 @@ from django.template import Context
 from django.urls import reverse
 
 from apps.dashboard import labels
+from apps.dashboard.diary import present_home
+from apps.events.models import Event, Place
 from apps.ontology import place_types
 
 register = template.Library()
@@ -29,3 +31,15 @@ def page_url(context: Context, name: str, *args: Any) -> str:
 @register.simple_tag(takes_context=True)
 def picture_url(context: Context, media_id: UUID, size: str = "thumb") -> str:
     return reverse("media:file", args=[context["patient"].id, media_id, size])
+
+
+@register.simple_tag(takes_context=True)
+def from_home(context: Context, row: Event | Place) -> str:
+    """Empty for a place that has a name, which says more."""
+    place = row.place if isinstance(row, Event) else row
+    if place and (place.name or place.is_home):
+        return ""
+    page_state = context.render_context.dicts[0]
+    if "home" not in page_state:
+        page_state["home"] = present_home(context["patient"])
+    return labels.from_home(row, page_state["home"])

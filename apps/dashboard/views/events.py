@@ -44,7 +44,7 @@ def event(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
             patient, (c for c in claims if c.author and not c.by_carer and c.kind != ClaimKind.STORY)
         ),
         "history": actions_of(patient, claims)[::-1],
-        "map": maps.collection(maps.event_pin(event) + maps.photo_pins(shown)),
+        "map": maps.collection(maps.event_pin(event) + maps.photo_pins(shown) + maps.home_pin(event)),
         "plan": planned(event),
         "place_form": PlaceForm(),
         "levels": Level.choices,

@@ -11,8 +11,10 @@ from apps.dashboard.diary import DAY, NEWEST_FIRST
 from apps.dashboard.history import actions_of
 from apps.dashboard.views.places import unnamed, visited_places
 from apps.events.models import Claim, Event
+from apps.ingestion.live.status import phone_statuses
 from apps.media.models import Media
 from apps.patients.access import Request, carer_view
+from apps.patients.consent import current_pause
 from apps.patients.models import Patient, Person
 from apps.patients.notices import open_notices
 
@@ -55,6 +57,8 @@ def overview(request: Request, patient: Patient) -> HttpResponse:
         "to_look_at": _to_look_at(patient, LOOKS_ON_OVERVIEW),
         "answers": actions_of(patient, answers[:20])[:4],
         "notices": open_notices(patient)[:3],
+        "phones": phone_statuses(patient),
+        "is_paused": current_pause(patient) is not None,
         "is_working": is_working(patient.id),
         "has_pictures": Media.objects.filter(patient=patient, is_removed=False).exists(),
         "has_people": Person.objects.filter(patient=patient).exists(),

@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
@@ -12,17 +12,14 @@ from apps.media.models import Media
 from apps.patients.access import Request, carer_view, row_for
 from apps.patients.models import Level, Patient, Person
 
-MOST_PICTURES = 12
+MOST_PICTURES = 6
 MOST_CLAIMS = 12
 
 
 @carer_view
 def people(request: Request, patient: Patient) -> HttpResponse:
-    together = Q(events__state="active")
-    rows = Person.objects.filter(patient=patient).annotate(
-        event_count=Count("events", filter=together), last_seen=Max("events__start", filter=together)
-    )
-    everyone = list(rows.order_by("name"))
+    together = Count("events", filter=Q(events__state="active"))
+    everyone = list(Person.objects.filter(patient=patient).annotate(event_count=together).order_by("name"))
     context = {
         "people": [person for person in everyone if person.is_listed],
         "newcomers": [person for person in everyone if not person.is_listed],

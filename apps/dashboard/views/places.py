@@ -21,7 +21,7 @@ from apps.patients.models import Level, Patient
 
 PLACES_A_PAGE = 30
 MERGE_CHOICES = 30
-MOST_PICTURES = 12
+MOST_PICTURES = 6
 
 
 def visited_places(patient: Patient) -> QuerySet[Place]:
@@ -54,13 +54,12 @@ def place(request: Request, patient: Patient, place_id: UUID) -> HttpResponse:
     page = events_page(request, visits)
     about = Q(place__in=[place.id, *place.merged.values_list("id", flat=True)])
     others = _nearest_first(place)
-    homes = [other for other in others if other.is_home]
     context = {
         "place": place,
         "page": page,
         "picture_ids": [event.cover_id for event in page if event.cover_id][:MOST_PICTURES],
         "place_form": PlaceForm(initial={"name": place.name, "type": place.type}),
-        "map": maps.collection(point for one in (place, *homes) for point in maps.place_pin(one)),
+        "map": maps.collection(maps.place_pin(place) + maps.home_pin(place)),
         "others": others[:MERGE_CHOICES],
         "levels": Level.choices,
         "history": actions_of(patient, Claim.objects.standing().filter(about).select_related("author", "user"))[::-1],
