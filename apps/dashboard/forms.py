@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.dates import FIRST_YEAR, Precision, When
@@ -105,3 +106,13 @@ def type_choices() -> list[Any]:
 class PlaceForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=TITLE_LENGTH)
     type = forms.ChoiceField(label=_("Kind of place"), choices=type_choices, required=False)
+
+
+class HomeForm(forms.Form):
+    since = forms.DateField(label=_("Living here since"), widget=DateInput)
+
+    def clean_since(self) -> date:
+        since = self.cleaned_data["since"]
+        if not date(FIRST_YEAR, 1, 1) <= since <= timezone.localdate():
+            raise forms.ValidationError(_("Choose a day that has already come."))
+        return since

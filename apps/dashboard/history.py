@@ -60,6 +60,8 @@ def _sentence(claim: Claim, names: dict[str, str], zone: str) -> str:
             return _("Added a picture.") if value["present"] else _("Took a picture out.")
         case ClaimKind.STORY:
             return f"“{value['text']}”" if value.get("text") else _("Recorded a story.")
+        case ClaimKind.HOME:
+            return _("Made it home from %(since)s.") % value
         case ClaimKind.MERGE:
             return _("Merged two into one.")
         case ClaimKind.SPLIT:

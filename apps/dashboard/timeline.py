@@ -26,10 +26,15 @@ class Entry:
     at: datetime
     until: datetime | None = None
     event: Event | None = None
+    arriving: Event | None = None
     number: int | None = None
     pictures: list[Media] = field(default_factory=list)
     more_pictures: int = 0
     conversation: Conversation | None = None
+
+    @property
+    def length_s(self) -> float:
+        return (self.until - self.at).total_seconds() if self.until else 0
 
 
 def day_pictures(patient: Patient, day: Day) -> list[Media]:
@@ -51,8 +56,13 @@ def entries_of(patient: Patient, day: Day, fixes: Fixes) -> list[Entry]:
             entry.pictures.append(tie.media)
         else:
             entry.more_pictures += 1
+    trips = [
+        Entry("trip", event.trip_start, event.detected_start, arriving=event)
+        for event in day.stays
+        if event.trip_start and event.trip_distance_m and event.detected_start and event.detected_start >= day.start
+    ]
     talks = [Entry("exchange", one.first_at, conversation=one) for one in spoke_with(patient, day.start, day.end)]
-    return sorted([*entries.values(), *talks, *_silences(day, fixes)], key=lambda entry: entry.at)
+    return sorted([*trips, *entries.values(), *talks, *_silences(day, fixes)], key=lambda entry: entry.at)
 
 
 def _silences(day: Day, fixes: Fixes) -> list[Entry]:

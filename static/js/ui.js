@@ -54,6 +54,14 @@ on("submit", "form[method=post]:not([data-download])", (form, event) => {
 });
 addEventListener("pageshow", clearBusy);
 
+// A form that comes back to its own page comes back to the same spot, unless there are errors to read.
+on("submit", "form[method=post]", () => sessionStorage.setItem("spot", JSON.stringify([location.pathname, scrollY])));
+const [spotPath, spotY] = JSON.parse(sessionStorage.getItem("spot")) ?? [];
+sessionStorage.removeItem("spot");
+const firstError = document.querySelector("[aria-invalid=true]");
+if (firstError) firstError.focus();
+else if (spotPath === location.pathname && document.querySelector(".toast")) scrollTo(0, spotY);
+
 async function copy(button, text) {
   if (navigator.clipboard) {
     await navigator.clipboard.writeText(text);

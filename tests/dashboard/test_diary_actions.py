@@ -26,6 +26,7 @@ ACTIONS = {
     "merge": lambda day: (["event_merge", day.coffee], {"event": day.errand.id}),
     "split": lambda day: (["event_split", day.coffee], {"at": "2025-06-17T12:20"}),
     "add": lambda day: (["event_add"], {"title": "Wedding", "roughly": "summer 1968"}),
+    "outing": lambda day: (["outing", day.date], {"start": "19:00", "end": "19:30"}),
     "share": lambda day: (["event_share", day.coffee], {"share": "yes"}),
     "hide event": lambda day: (["event_visibility", day.coffee], {"level": "never"}),
     "hide place": lambda day: (["place_visibility", day.cafe], {"level": "company"}),
@@ -125,7 +126,7 @@ def test_ids_in_forms_never_reach_another_patient(as_carer, patient, carer):
 
 def test_a_bad_file_does_not_stop_the_good_photo(as_carer, patient):
     event = make_event(patient)
-    files = [SimpleUploadedFile("notes.jpg", b"words"), SimpleUploadedFile("cake.jpg", photo())]
+    files = [SimpleUploadedFile("notes.jpg", b"words"), SimpleUploadedFile("cake.jpg", photo().read())]
     response = as_carer.post(url(patient, "event_add_pictures", event), {"files": files}, follow=True)
     assert "notes.jpg: " in response.text
     assert event.media.get().name == "cake.jpg"

@@ -1,5 +1,3 @@
-import io
-
 import pytest
 from playwright.sync_api import expect
 
@@ -15,7 +13,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 @pytest.fixture
 def day(patient):
     taken = photo("2025:06:17 12:10:00", "+01:00", position=(38.714, -9.145))
-    return make_day(patient, media=[media_store(patient=patient, file=io.BytesIO(taken), name="cake.jpg")[0]])
+    return make_day(patient, media=[media_store(patient=patient, file=taken, name="cake.jpg")[0]])
 
 
 def test_the_diary_is_accessible_on_a_phone(phone, sign_in, carer, patient, day):

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from apps.core.errors import AppError
 from apps.dashboard.changes import confirming, planned
-from apps.dashboard.forms import SplitForm
+from apps.dashboard.forms import PlaceForm, SplitForm
 from apps.dashboard.views.responses import carer, chosen_events, cleaned, done, page_url
 from apps.events import edits
 from apps.events.claims import action_undo, claim_add, claims_add
@@ -116,3 +116,12 @@ def follow_plan(request: Request, patient: Patient, event_id: UUID) -> HttpRespo
         raise AppError(_("The calendar has nothing for this time any more."))
     statements = [*edits.describe(event, title=plan[0], people=plan[1]), confirming(event)]
     return done(request, _("Saved."), claims_add(by=carer(request), statements=statements))
+
+
+@require_POST
+@carer_view
+def next_door(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
+    event = row_for(patient, Event.objects.active(), event_id)
+    data = cleaned(PlaceForm(request.POST))
+    action_id = edits.place_separate(by=carer(request), event=event, name=data["name"], place_type=data["type"])
+    return done(request, _("From now on each visit goes to the nearer of the two."), action_id)

@@ -1,11 +1,16 @@
-from datetime import date
+from datetime import date, datetime
 
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from apps.dashboard import diary, timeline
 from apps.dashboard.diary import DAY
+from apps.dashboard.forms import OutingForm
+from apps.dashboard.views.responses import carer, cleaned, done
+from apps.events.edits import outing_mark
 from apps.events.models import Event, State
 from apps.ingestion.tracks import track_read
 from apps.patients.access import Request, carer_view
@@ -31,7 +36,17 @@ def day(request: Request, patient: Patient, day: date) -> HttpResponse:
         "other_pictures": [picture for picture in pictures if picture not in placed][:LOOSE_PICTURES],
         "unconfirmed": [event for event in shown.events if not event.is_confirmed],
         "removed": removed.select_related("place").order_by("start"),
+        "outing_form": OutingForm(),
         "has_fixes": bool(len(fixes)),
     }
     with timezone.override(shown.zone):
         return render(request, "dashboard/day.html", context)
+
+
+@require_POST
+@carer_view
+def outing(request: Request, patient: Patient, day: date) -> HttpResponse:
+    [shown], times = diary.days_between(patient, day, day), cleaned(OutingForm(request.POST))
+    start, end = (datetime.combine(day, times[name], shown.zone) for name in ("start", "end"))
+    action_id = outing_mark(by=carer(request), patient=patient, start=start, end=end)
+    return done(request, _("Marked as an outing. The diary will learn from it."), action_id)

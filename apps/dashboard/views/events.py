@@ -22,6 +22,7 @@ from apps.patients.visibility import Audience, Role, visible
 
 MOST_PICTURES = 60
 NEIGHBOURS = 2
+LOST_REASONS = ("off_route", "circling")
 
 
 @carer_view
@@ -45,6 +46,7 @@ def event(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
         ),
         "history": actions_of(patient, claims)[::-1],
         "map": maps.collection(maps.event_pin(event) + maps.photo_pins(shown) + maps.home_pin(event)),
+        "may_have_been_lost": any(claim.value.get("reason") in LOST_REASONS for claim in claims),
         "plan": planned(event),
         "place_form": PlaceForm(),
         "levels": Level.choices,

@@ -1,6 +1,5 @@
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -11,6 +10,7 @@ from apps.dashboard.diary import DAY, NEWEST_FIRST
 from apps.dashboard.history import actions_of
 from apps.dashboard.views.places import unnamed, visited_places
 from apps.events.models import Claim, Event
+from apps.events.review import events_to_review, events_unreviewed
 from apps.ingestion.live.status import phone_statuses
 from apps.media.models import Media
 from apps.patients.access import Request, carer_view
@@ -25,12 +25,13 @@ LOOKS_ON_OVERVIEW = 3
 LOOKS_ON_REVIEW = 8
 
 
-def _undecided(patient: Patient) -> QuerySet[Event]:
-    return diary.listed_events(patient).filter(Q(is_confirmed=False) | Q(is_held=True), is_ongoing=False)
-
-
 def _to_look_at(patient: Patient, limit: int) -> list[Event]:
-    return diary.shown_in_order(_undecided(patient).order_by(*NEWEST_FIRST).values_list("id", flat=True)[:limit])
+    """What waits for a decision takes up to half of the list, so that neither kind crowds out the other."""
+    held = diary.listed_events(patient).filter(is_held=True, is_ongoing=False).order_by(*NEWEST_FIRST)
+    held_ids = list(held.values_list("id", flat=True)[:limit])
+    unsure = events_to_review(patient, limit, events_unreviewed(patient).filter(is_held=False))
+    ids = [*held_ids[: limit // 2], *(event.id for event in unsure), *held_ids[limit // 2 :]]
+    return diary.shown_in_order(ids[:limit])
 
 
 def _moments(patient: Patient) -> list[Event]:

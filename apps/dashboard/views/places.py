@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from apps.core.geo import distance_m
 from apps.dashboard import diary, maps
 from apps.dashboard.changes import place_accept
-from apps.dashboard.forms import PlaceForm
+from apps.dashboard.forms import HomeForm, PlaceForm
 from apps.dashboard.history import actions_of
 from apps.dashboard.views.responses import carer, cleaned, done, events_page, page_url
 from apps.events import edits
@@ -60,6 +60,7 @@ def place(request: Request, patient: Patient, place_id: UUID) -> HttpResponse:
         "picture_ids": [event.cover_id for event in page if event.cover_id][:MOST_PICTURES],
         "place_form": PlaceForm(initial={"name": place.name, "type": place.type}),
         "map": maps.collection(maps.place_pin(place) + maps.home_pin(place)),
+        "home_form": HomeForm(),
         "others": others[:MERGE_CHOICES],
         "levels": Level.choices,
         "history": actions_of(patient, Claim.objects.standing().filter(about).select_related("author", "user"))[::-1],
@@ -94,3 +95,11 @@ def name(request: Request, patient: Patient, place_id: UUID) -> HttpResponse:
 def merge(request: Request, patient: Patient, place_id: UUID) -> HttpResponse:
     other, kept = row_for(patient, Place, place_id), row_for(patient, Place, request.POST.get("kept"))
     return done(request, _("Merged into one place."), edits.places_merge(by=carer(request), kept=kept, other=other))
+
+
+@require_POST
+@carer_view
+def home(request: Request, patient: Patient, place_id: UUID) -> HttpResponse:
+    place = row_for(patient, Place, place_id)
+    action_id = edits.home_set(by=carer(request), place=place, since=cleaned(HomeForm(request.POST))["since"])
+    return done(request, _("This is home from that day on. The diary is catching up."), action_id)
