@@ -21,8 +21,8 @@ def pause_evidence(time_s: Floats, lat: Floats, lon: Floats) -> Floats:
     moved_m = distance_m(lat[:-1], lon[:-1], lat[1:], lon[1:])
     # After Platt, Czerwinski and Field, PhotoTOC (2003): a pause is long or short beside those around it.
     log_pause = np.log(np.clip(pause_s, 60, 7200))
-    around = np.pad(log_pause, 2, constant_values=np.log(7200))
-    usual = (around[:-4] + around[1:-3] + around[3:-1] + around[4:]) / 4
+    around = np.pad(log_pause, 1, constant_values=np.log(7200))
+    usual = (around[:-2] + around[2:]) / 2
     return np.column_stack(
         (
             np.ones(len(pause_s)),
