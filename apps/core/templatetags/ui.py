@@ -29,7 +29,10 @@ TONES = 5
 def icon_shapes() -> dict[str, SafeString]:
     sprite = Path(str(finders.find("vendor/lucide/sprite.svg"))).read_text(encoding="utf-8")
     symbols = re.findall(r'<symbol id="([^"]+)"[^>]*>(.*?)</symbol>', sprite, flags=re.DOTALL)
-    return {name: mark_safe(" ".join(shapes.split())) for name, shapes in symbols}
+    shapes = {name: mark_safe(" ".join(drawing.split())) for name, drawing in symbols}
+    # An icon's older name only points to its present one.
+    aliases = {name: re.search(r'href="#([^"]+)"', drawing) for name, drawing in shapes.items()}
+    return shapes | {name: shapes[found[1]] for name, found in aliases.items() if found}
 
 
 @register.simple_tag

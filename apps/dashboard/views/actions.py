@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from django.contrib import messages
 from django.http import HttpResponse
+from django.shortcuts import get_list_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -15,7 +16,7 @@ from apps.dashboard.forms import PlaceForm, SplitForm
 from apps.dashboard.views.responses import carer, chosen_events, cleaned, done, page_url
 from apps.events import edits
 from apps.events.claims import action_undo, claim_add, claims_add
-from apps.events.models import ClaimKind, Event, Place
+from apps.events.models import Claim, ClaimKind, Event, Place
 from apps.media.models import Media
 from apps.media.storing import media_store
 from apps.patients.access import Request, carer_view, go_back, row_for
@@ -28,6 +29,7 @@ SUBJECTS = {"event_id": Event, "place_id": Place, "person_id": Person}
 @require_POST
 @carer_view
 def undo(request: Request, patient: Patient, action_id: UUID) -> HttpResponse:
+    get_list_or_404(Claim, patient=patient, action_id=action_id)
     action_undo(patient=patient, action_id=action_id)
     messages.success(request, _("Undone."))
     return go_back(request, page_url(request, "overview"))

@@ -15,7 +15,7 @@ from apps.core.dates import FIRST_YEAR
 from apps.core.errors import AppError
 from apps.dashboard.diary import NEWEST_FIRST, shown_in_order
 from apps.events.claims import Author
-from apps.events.models import Event
+from apps.events.models import Claim, Event
 from apps.patients.access import Request, go_back
 
 LAST_YEAR = 2200
@@ -45,7 +45,8 @@ def page_url(request: Request, name: str, *args: Any) -> str:
 
 def done(request: Request, text: str, action_id: UUID, to: str = "") -> HttpResponse:
     """Says what was done, offers to undo it, and goes on, or back to the page that asked."""
-    messages.success(request, text, extra_tags=page_url(request, "undo", action_id))
+    changed = Claim.objects.filter(action_id=action_id).exists()
+    messages.success(request, text, extra_tags=page_url(request, "undo", action_id) if changed else "")
     return redirect(to) if to else go_back(request, page_url(request, "overview"))
 
 
