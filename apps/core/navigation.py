@@ -116,6 +116,7 @@ ADMIN_SECTIONS = [
         [
             Entry("patients:connect", _("Other devices")),
             Entry("patients:admin_map", _("Streets on maps")),
+            Entry("events:place_names", _("Place names")),
         ],
     ),
     Section(

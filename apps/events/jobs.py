@@ -5,6 +5,7 @@ from apps.core.jobs import JobKind, job_enqueue
 from apps.core.models import Job
 from apps.events.detection.learning import detection_learn
 from apps.events.detection.run import changes_detect, everything_redetect, places_detect
+from apps.events.gazetteer import jobs as gazetteer
 from apps.events.models import Event
 from apps.patients.models import Patient
 
@@ -51,4 +52,5 @@ JOBS = [
     JobKind("events.screen", screen, queue="bulk", lock="diary"),
     JobKind("events.follow_claims", follow_claims, queue="bulk", lock="diary"),
     JobKind("events.learn", learn, queue="bulk", lock="diary"),
+    *gazetteer.JOBS,
 ]

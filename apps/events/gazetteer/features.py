@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -46,6 +46,10 @@ class Feature:
         details = tags.get("opening_hours", "")[:255], tags.get("wikipedia", "")[:255]
         return cls(osm_id, name[:200], place_type, lat, lon, outline, *details, _area_m2(outline, lat, lon))
 
+    def to_json(self) -> list[Any]:
+        """`Feature(*row)` reads it back."""
+        return [getattr(self, part.name) for part in fields(self)]
+
     def cells(self) -> Iterator["Cell"]:
         lats, lons = zip((self.lat, self.lon), *(point for line in self.outline for point in line), strict=True)
         south, west, north, east = _padded(min(lats), min(lons), max(lats), max(lons))
@@ -62,6 +66,10 @@ class Cell:
     @classmethod
     def at(cls, lat: float, lon: float) -> Self:
         return cls(math.floor(lat / CELL_DEGREES), math.floor(lon / CELL_DEGREES))
+
+    @classmethod
+    def from_key(cls, key: str) -> Self:
+        return cls(*map(int, key.split(",")))
 
     @property
     def key(self) -> str:

@@ -1,0 +1,5 @@
+from tests.events.gazetteer import planted as gazetteer
+
+
+def plant(patient):
+    return gazetteer.plant(patient)
