@@ -12,5 +12,9 @@ urlpatterns = [
     path("p/<uuid:patient_id>/phones/<uuid:device_id>/disconnect/", views.revoke, name="device_revoke"),
     path("in/photos/<str:device_secret>/app.webmanifest", endpoints.photos_manifest, name="photo_manifest"),
     *(path(f"in/photos{ending}", endpoints.photos, name="photo_sender") for ending in ENDINGS),
-    *(path(f"in/{kind}{ending}", endpoints.positions, {"kind": kind}) for kind in PROTOCOLS for ending in ENDINGS),
+    *(
+        path(f"in/{kind}{ending}", endpoints.positions, {"kind": kind}, name=kind)
+        for kind in PROTOCOLS
+        for ending in ENDINGS
+    ),
 ]
