@@ -105,3 +105,12 @@ def test_that_was_fine_quiets_the_like_but_not_worse(patient, time_machine):
     again.evidence["seen_min"] *= 2
     departures_announce(patient, [again])
     assert Notice.objects.count() == 2
+
+
+def test_a_fading_habit_raises_one_notice(patient):
+    turn = YESTERDAY - timedelta(days=28)
+    habits = [replace(PAPER, last_day=turn), replace(PAPER, weekdays=(1, 4), first_day=turn + timedelta(days=1))]
+    life = life_until_yesterday(habits, days=63)
+    diary_store(patient, life)
+    assert Departure.objects.get().kind == "fading"
+    assert "8 of 28 times" in Notice.objects.get().text

@@ -51,7 +51,7 @@ def lapse_find(history: History) -> Lapse | None:
         if run.kept_before >= 3 and _miss_share(run) ** missed < _MISSED_BY_CHANCE:
             return run
     for span_days in _FADING_DAYS if len(days) else ():
-        if (count := np.count_nonzero(days > days[-1] - span_days)) < 4:
+        if (count := int(np.sum(days > days[-1] - span_days))) < 4:
             continue
         fade = lapse("fading", count)
         halved = fade.kept_before >= 4 and fade.kept / fade.due <= fade.kept_before / fade.due_before / 2
