@@ -136,3 +136,7 @@ def _period(words: list[str], zone: tzinfo) -> When | None:
     if len(parts) > 2:
         return None
     return When.period((Precision.YEAR, Precision.MONTH, Precision.DAY)[len(parts)], years[0], *parts, zone=zone)
+
+
+def local_iso(moment: datetime | None, zone: str) -> str | None:
+    return moment.astimezone(ZoneInfo(zone)).isoformat(timespec="seconds") if moment else None

@@ -97,7 +97,7 @@ PATIENT_SECTIONS = [
 ]
 PATIENT_TOOLS = [
     Entry("dashboard:search", _("Search"), "search"),
-    Entry("wellbeing:inbox", _("Notices"), "bell"),
+    Entry("wellbeing:notices", _("Notices"), "bell"),
 ]
 EVERYONE = [Entry("patients:home", _("Everyone you care for"), "users")]
 ADMIN = [Entry("patients:admin_patients", _("Site settings"), "sliders-horizontal")]

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from django.db.models import F, OuterRef, QuerySet, Subquery, UUIDField
 from django.utils import timezone
 
+from uuid import UUID
 from apps.core.dates import Precision
 from apps.dashboard.labels import local
 from apps.events.models import Event, Place
@@ -27,6 +28,8 @@ class Day:
     zone: ZoneInfo
     # In order, with time at home.
     stays: list[Event] = field(default_factory=list)
+    # A photo taken on the day, whether or not it belongs to an event.
+    photo_id: UUID | None = None
 
     @property
     def start(self) -> datetime:
@@ -42,7 +45,7 @@ class Day:
 
     @property
     def cover_id(self) -> Any:
-        return next(filter(None, (getattr(event, "cover_id", None) for event in self.events)), None)
+        return next(filter(None, (getattr(event, "cover_id", None) for event in self.events)), self.photo_id)
 
     @property
     def highlights(self) -> list[Event]:
@@ -74,6 +77,15 @@ def monday_of(day: date) -> date:
 
 def listed_events(patient: Patient) -> QuerySet[Event]:
     return Event.objects.listed().filter(patient=patient)
+
+
+def photos_of(patient: Patient) -> QuerySet[Media]:
+    photos = Media.objects.filter(patient=patient, kind=Media.Kind.PHOTO, is_removed=False)
+    return photos.exclude(origin__in=[Media.Origin.PORTRAIT, Media.Origin.SCREENSHOT])
+
+
+def dated_photos(patient: Patient) -> QuerySet[Media]:
+    return photos_of(patient).filter(precision__in=DATED)
 
 
 def event_pictures() -> QuerySet[Any]:
@@ -111,6 +123,10 @@ def days_between(patient: Patient, first: date, last: date) -> list[Day]:
             if begins <= day.date <= ends:
                 day.zone = day.zone if day.stays else ZoneInfo(event.zone)
                 day.stays.append(event)
+    taken = dated_photos(patient).filter(start__gte=days[first].start - DAY, start__lt=days[last].end + DAY)
+    for photo_id, start, zone in taken.order_by("-start").values_list("id", "start", "zone"):
+        if start and (taken_on := days.get(start.astimezone(ZoneInfo(zone)).date())):
+            taken_on.photo_id = photo_id
     return list(days.values())
 
 

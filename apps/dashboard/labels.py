@@ -8,6 +8,8 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from datetime import timedelta
+from django.utils import timezone
 from apps.core.dates import Precision
 from apps.core.geo import distance_m, to_metres
 from apps.core.templatetags.ui import distance
@@ -45,6 +47,7 @@ ICONS = {
     "transit": "bus",
     "worship": "church",
 }
+STILL_THERE = timedelta(hours=12)
 NEAR_HOME_M = 100
 DIRECTIONS = [
     gettext_lazy("%(far)s north of home"),
@@ -99,7 +102,7 @@ def event_hours(event: Event) -> str:
     if event.precision != Precision.TIME or not (event.start and event.end):
         return ""
     start, end = local(event, event.start), local(event, event.end)
-    if event.is_ongoing:
+    if event.is_ongoing and timezone.now() - end < STILL_THERE:
         return _("since %(time)s") % {"time": f"{start:%H:%M}"}
     if end.date() != start.date():
         return f"{format_date(start, 'D H:i')} – {format_date(end, 'D H:i')}"
@@ -116,8 +119,6 @@ def event_day(event: Event) -> date | None:
     return local(event, event.start).date() if event.start and is_dated else None
 
 
-def local_iso(moment: datetime | None, zone: str) -> str | None:
-    return moment.astimezone(ZoneInfo(zone)).isoformat(timespec="seconds") if moment else None
 
 
 def from_home(row: Event | Place, home: Place | None) -> str:

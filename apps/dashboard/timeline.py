@@ -45,7 +45,7 @@ def day_pictures(patient: Patient, day: Day) -> list[Media]:
 def entries_of(patient: Patient, day: Day, fixes: Fixes) -> list[Entry]:
     numbers = {event: number for number, event in enumerate(day.events, 1)}
     entries = {
-        event.id: Entry("stay", max(event.start, day.start), event.end, event, numbers.get(event))
+        event.id: Entry("stay", max(event.start, day.start), event.end, event, number=numbers.get(event))
         for event in day.stays
         if event.start
     }

@@ -102,3 +102,16 @@ def test_a_route_is_dotted_across_a_silence_and_still_during_a_stay():
         (False, [50.05, 50.051]),
         (True, [50.002, 50.05]),
     ]
+
+
+def test_the_timeline_numbers_outings_and_shows_the_trips_between(as_carer, patient):
+    make_event(patient, trip_start=NOON - HOUR / 4, trip_distance_m=1230, trip_mode="walk")
+    page = as_carer.get(url(patient, "day", NOON.date()))
+    assert "On foot · 1.2 km · 15 min" in page.text
+    assert [entry.number for entry in page.context["entries"] if entry.event] == [1]
+
+
+def test_a_photo_outside_any_event_is_on_the_overview_and_in_the_calendar(as_carer, patient):
+    photo = make_media_row(patient)
+    for page in ("overview", "calendar"):
+        assert f"{photo.id}/" in as_carer.get(url(patient, page)).text

@@ -21,12 +21,17 @@ from apps.patients.models import Patient, Purpose
 WEEK = 7 * DAY
 
 
+def _latest_photo_date(patient: Patient) -> date | None:
+    start = diary.dated_photos(patient).order_by("-start").values_list("start", flat=True).first()
+    return start.astimezone(patient.zone).date() if start else None
+
+
 @carer_view
 def calendar(request: Request, patient: Patient, day: date | None = None) -> HttpResponse:
     if request.GET.get("year", "").isdecimal() and request.GET.get("month", "").isdecimal():
         year, month = (request.GET[part][:4] for part in ("year", "month"))
         return redirect(page_url(request, "month", f"{year:0>4}-{month[:2]:0>2}-01"))
-    first = (day or diary.latest_date(patient) or diary.today(patient)).replace(day=1)
+    first = (day or diary.latest_date(patient) or _latest_photo_date(patient) or diary.today(patient)).replace(day=1)
     dates = list(Calendar().itermonthdates(first.year, first.month))
     days = diary.days_between(patient, dates[0], dates[-1])
     in_month = [one for one in days if one.date.month == first.month]

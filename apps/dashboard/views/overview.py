@@ -4,6 +4,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
+from typing import Any
+from django.db.models import Exists, OuterRef
+from apps.patients.models import Level
+from apps.core.models import Job
 from apps.core.jobs import is_working
 from apps.dashboard import diary
 from apps.dashboard.diary import DAY, NEWEST_FIRST
@@ -20,6 +24,7 @@ from apps.patients.notices import open_notices
 
 RECENT_DAYS = 7
 MOMENTS = 3
+FILLING_JOBS = ("ingestion.import", "events.detect", "dashboard.demo")
 NEWS_FOR = timedelta(days=14)
 LOOKS_ON_OVERVIEW = 3
 LOOKS_ON_REVIEW = 8
@@ -34,14 +39,19 @@ def _to_look_at(patient: Patient, limit: int) -> list[Event]:
     return diary.shown_in_order(ids[:limit])
 
 
-def _moments(patient: Patient) -> list[Event]:
-    """The latest events that have a picture."""
-    pictured = diary.listed_events(patient).filter(
-        id__in=diary.event_pictures().values("event_id"), start__isnull=False
-    )
-    return diary.shown_in_order(
-        pictured.exclude(visibility="never").order_by("-start").values_list("id", flat=True)[:MOMENTS]
-    )
+def _moments(patient: Patient) -> dict[str, Any]:
+    """The latest events that have a picture, then, while those are few, the photos added last."""
+    pictured = diary.listed_events(patient).filter(Exists(diary.event_pictures().filter(event=OuterRef("pk"))))
+    latest = pictured.filter(start__isnull=False).exclude(visibility=Level.NEVER).order_by("-start")
+    events = diary.shown_in_order(latest.values_list("id", flat=True)[:MOMENTS])
+    others = diary.photos_of(patient).exclude(id__in=[event.cover_id for event in events])  # type: ignore[attr-defined]
+    photos = others.exclude(visibility=Level.NEVER).order_by("-created_at")[: MOMENTS - len(events)]
+    return {"moments": events, "latest_photos": list(photos)}
+
+
+def _is_filling(patient: Patient) -> bool:
+    """Only work that brings new days counts: every tap of a carer's also leaves a small job behind."""
+    return Job.objects.filter(patient_id=patient.id, kind__in=FILLING_JOBS, given_up=False).exists()
 
 
 @carer_view
@@ -52,16 +62,17 @@ def overview(request: Request, patient: Patient) -> HttpResponse:
     )
     answers = answers.select_related("author", "event__place").order_by("-created_at")
     context = {
+        "is_recent": latest and diary.today(patient) - latest < NEWS_FOR,
         "today": diary.today(patient),
         "days": diary.days_between(patient, latest - (RECENT_DAYS - 1) * DAY, latest)[::-1] if latest else [],
-        "moments": _moments(patient),
+        **_moments(patient),
         "to_look_at": _to_look_at(patient, LOOKS_ON_OVERVIEW),
         "answers": actions_of(patient, answers[:20])[:4],
         "notices": open_notices(patient)[:3],
         "phones": phone_statuses(patient),
         "is_paused": current_pause(patient) is not None,
-        "is_working": is_working(patient.id),
-        "has_pictures": Media.objects.filter(patient=patient, is_removed=False).exists(),
+        "is_working": _is_filling(patient),
+        "has_pictures": diary.photos_of(patient).exists(),
         "has_people": Person.objects.filter(patient=patient).exists(),
     }
     return render(request, "dashboard/overview.html", context)

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from apps.core import commands
-from apps.dashboard.export import diary_export
+from apps.archive.diary import diary_export
 from apps.patients.services import patient_named_by
 
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from django.db.models import F
 
-from apps.dashboard.diary import listed_events
-from apps.dashboard.labels import local_iso
+from apps.core.dates import local_iso
 from apps.events.models import Event
 from apps.ingestion.live.inbox import inbox_file
 from apps.ingestion.tracks import track_count
@@ -37,7 +36,7 @@ def _events(patient: Patient) -> list[dict[str, Any]]:
     people = _names_by_event(Event.people.through.objects.filter(event__patient=patient), "person__name")
     pictures = Event.media.through.objects.filter(event__patient=patient, media__is_removed=False)
     photos = _names_by_event(pictures.exclude(media__kind=Media.Kind.AUDIO), "media__name")
-    events = listed_events(patient).select_related("place").order_by(F("start").asc(nulls_last=True), "end", "id")
+    events = Event.objects.listed().filter(patient=patient).select_related("place").order_by(F("start").asc(nulls_last=True), "end", "id")
     return [
         {
             "id": str(event.id),
