@@ -96,8 +96,8 @@ def _heading(media: Media) -> str:
     return When(media.start, media.end, precision).text(media.zone) or _("No date yet")
 
 
-@require_POST
 @carer_view
+@require_POST
 def add(request: Request, patient: Patient) -> HttpResponse:
     if not (files := request.FILES.getlist("files")):
         raise AppError(_("Choose at least one photo."))

@@ -57,8 +57,8 @@ class ShiftForm(forms.Form):
     hours = forms.FloatField(label=gettext_lazy("Hours"), min_value=-9000, max_value=9000)
 
 
-@require_POST
 @carer_view
+@require_POST
 def change(request: Request, patient: Patient) -> HttpResponse:
     media, by = list(cleaned(ChosenForm(request.POST, patient))["media"]), carer(request)
     button = request.POST.get("do", "")
