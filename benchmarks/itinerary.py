@@ -1,5 +1,6 @@
 """A scripted journey with known stays, as different trackers would report it."""
 
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -54,3 +55,11 @@ def only_after(fixes: Fixes, moved_m: float) -> Fixes:
         if abs(point - points[kept[-1]]) >= moved_m:
             kept.append(index)
     return fixes[kept]
+
+
+def write_csv(fixes: Fixes, path: Path) -> None:
+    times = np.datetime_as_string(fixes.time_s.astype("datetime64[s]")).tolist()
+    rows = zip(times, fixes.lat.tolist(), fixes.lon.tolist(), fixes.accuracy_m.tolist(), strict=True)
+    with path.open("w") as file:
+        file.write("time,lat,lon,accuracy\n")
+        file.writelines(f"{time}Z,{lat:.6f},{lon:.6f},{accuracy:.0f}\n" for time, lat, lon, accuracy in rows)

@@ -90,6 +90,7 @@ PATIENT_SECTIONS = [
             Entry("dashboard:profile", _("Profile")),
             Entry("patients:consent", _("Consent")),
             Entry("ingestion:devices", _("Phones")),
+            Entry("events:detection", _("Events")),
             Entry("patients:screens", _("Screens")),
             Entry("archive:data", _("Their data")),
         ],

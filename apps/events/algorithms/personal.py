@@ -15,9 +15,10 @@ FEWEST_LABELS = 8
 FOLDS = 5
 MOST_SPOTS = 60
 SPOT_M = 70
-FLEXIBILITY = 6.0
+FLEXIBILITY = 15.0
+WINNING_SHARE = 0.9  # of the default's Brier score
 DEFAULT_WORTH = 2.0  # The default's opinion of all stops weighs as much as this many decisions.
-OVERLOOKED = 0.15  # The default's belief in a stop that it would not show.
+OVERLOOKED = 0.08  # The default's belief in a stop that it would not show.
 ALWAYS_KEPT_S = 5 * 3600
 LEEWAY_S = 150  # How far under the shortest stay it may go.
 
@@ -93,8 +94,7 @@ def learn(stops: Sequence[Stay], labelled: Indices, counts: Flags, settings: Set
     if len(labelled) < FEWEST_LABELS:
         return None
     belief = default_belief(stops, settings)
-    default_errors = np.count_nonzero((belief[labelled] >= settings.least_confidence) != counts)
-    if not default_errors:
+    if np.all((belief[labelled] >= settings.least_confidence) == counts):
         return None
     spots = frequent_spots(stops)
     table = features(stops, spots, settings)
@@ -102,8 +102,7 @@ def learn(stops: Sequence[Stay], labelled: Indices, counts: Flags, settings: Set
     for number in range(FOLDS):
         weights = fit_weights(table, belief, labelled[fold != number], counts[fold != number])
         held_out[fold == number] = sigmoid(table[labelled[fold == number]] @ weights)
-    errors = np.count_nonzero((held_out >= settings.least_confidence) != counts)
-    if errors >= default_errors or np.sum((held_out - counts) ** 2) >= np.sum((belief[labelled] - counts) ** 2):
+    if np.sum((held_out - counts) ** 2) > WINNING_SHARE * np.sum((belief[labelled] - counts) ** 2):
         return None
     return PersonalModel(spots, fit_weights(table, belief, labelled, counts).round(4).tolist())
 
