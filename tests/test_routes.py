@@ -30,6 +30,7 @@ PUBLIC = {
     "patients:sign_out",
     "patients:invitation",
     "patients:screen_pair",
+    "reminiscence:worker",
 }
 
 

@@ -61,8 +61,10 @@ PATIENT_SECTIONS = [
         _("Memories"),
         "images",
         [
+            Entry("reminiscence:together", _("Look together")),
             Entry("reminiscence:story", _("Life story")),
             Entry("dashboard:library", _("Photos")),
+            Entry("reminiscence:paper", _("On paper")),
         ],
     ),
     Section(
@@ -77,6 +79,7 @@ PATIENT_SECTIONS = [
         "sun",
         [
             Entry("routines:week", _("Typical week")),
+            Entry("reminiscence:reminders", _("Today and reminders")),
             Entry("wellbeing:routes", _("Familiar routes"), needs=("routes",)),
             Entry("wellbeing:activity", _("Activity"), needs=("activity", "falls")),
             Entry("routines:trends", _("Trends")),
@@ -93,6 +96,7 @@ PATIENT_SECTIONS = [
             Entry("events:detection", _("Events")),
             Entry("patients:screens", _("Screens")),
             Entry("archive:data", _("Their data")),
+            Entry("reminiscence:memorial", _("Memorial mode")),
         ],
     ),
 ]
@@ -100,7 +104,10 @@ PATIENT_TOOLS = [
     Entry("dashboard:search", _("Search"), "search"),
     Entry("wellbeing:notices", _("Notices"), "bell"),
 ]
-EVERYONE = [Entry("patients:home", _("Everyone you care for"), "users")]
+EVERYONE = [
+    Entry("patients:home", _("Everyone you care for"), "users"),
+    Entry("reminiscence:care_home", _("Sessions and activities"), "clipboard-list"),
+]
 ADMIN = [Entry("patients:admin_patients", _("Site settings"), "sliders-horizontal")]
 ADMIN_SECTIONS = [
     Section(
@@ -118,6 +125,7 @@ ADMIN_SECTIONS = [
             Entry("patients:connect", _("Other devices")),
             Entry("patients:admin_map", _("Streets on maps")),
             Entry("events:place_names", _("Place names")),
+            Entry("reminiscence:admin_push", _("Notifications")),
         ],
     ),
     Section(

@@ -1,6 +1,6 @@
 from django.urls import include, path, register_converter
 
-from apps.dashboard.views import actions, calendar, day, events, library, overview, people, places
+from apps.dashboard.views import actions, calendar, day, events, library, overview, people, places, search
 from apps.dashboard.views.responses import DateConverter
 
 register_converter(DateConverter, "date")
@@ -42,6 +42,7 @@ patient_pages = [
     path("people/", people.people, name="people"),
     path(PERSON, people.person, name="person"),
     path(f"{PERSON}visibility/", actions.visibility, name="person_visibility"),
+    path("search/", search.search, name="search"),
     *library.urlpatterns,
 ]
 

@@ -10,7 +10,8 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from django.apps import apps
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from apps.patients.models import Consent, Level, Link, Patient, Person, Purpose
@@ -97,6 +98,16 @@ def _person(audience: Audience) -> Q:
     return Q(is_listed=True) & ~Q(visibility__in=audience.hidden_levels) & _consented(audience)
 
 
+def _group_photo_without_consent(audience: Audience) -> Q:
+    """Every resident in it must consent. That consent covers other families, never the public."""
+    copies = _rows("reminiscence.GroupPhoto")
+    willing = Consent.objects.filter(purpose=Purpose.GROUP, ended_at=None).values("patient")
+    agreed = copies.filter(group=OuterRef("group"), patient__in=willing).values("group").annotate(n=Count("id"))
+    own = copies.filter(media=OuterRef("pk"))
+    lacking = own.exclude(tagged=Coalesce(Subquery(agreed.values("n")), 0))
+    return Q(Exists(own if audience.role == Role.PUBLIC else lacking))
+
+
 def _media(audience: Audience) -> Q:
     its_events = _rows("events.Event").filter(media=OuterRef("pk"))
     faces = visible(Person.objects.filter(photo_id=OuterRef("pk")), audience)
@@ -110,7 +121,7 @@ def _media(audience: Audience) -> Q:
     # A picture would give away an ongoing visit as surely as the event would.
     kept_back |= Q(Exists(its_events.filter(_kept_back(audience) | Q(is_ongoing=True, is_background=False))))
     if audience.is_outside:
-        kept_back |= Q(share__isnull=False, share=False)
+        kept_back |= Q(share__isnull=False, share=False) | _group_photo_without_consent(audience)
     return reason_to_show & ~kept_back
 
 

@@ -4,6 +4,7 @@ Nothing here has a right answer. Early on, invitations are open; in the middle s
 liking; late, they are remarks that need no reply.
 """
 
+import re
 import zlib
 
 from django.utils.functional import Promise
@@ -36,8 +37,13 @@ INVITATIONS: dict[str, tuple[tuple[Promise, ...], ...]] = {
     ),
     "person": (
         (_("What do you like about %(name)s?"), _("What would you like to say to %(name)s?")),
-        (_("Do you like this picture of %(name)s?"),),
-        (_("Here is %(name)s."),),
+        (_("Shall we talk about %(name)s?"),),
+        (_("%(name)s is part of your story."),),
+    ),
+    "departed": (
+        (_("Shall we talk about %(name)s?"),),
+        (_("%(name)s is part of your story."),),
+        (_("%(name)s is part of your story."),),
     ),
     "food": (
         (_("What is your idea of a really good meal?"), _("What do you like to have with a hot drink?")),
@@ -94,6 +100,11 @@ INVITATIONS: dict[str, tuple[tuple[Promise, ...], ...]] = {
         (_("Do you prefer the town or the country?"),),
         (_("A place that is part of your story."),),
     ),
+    "song": (
+        (_("What do you like about this song?"),),
+        (_("Would you like to hum it together?"),),
+        (_("A good tune is good company."),),
+    ),
     "music": (
         (_("How does this music make you feel?"),),
         (_("Would you like to sing along?"),),
@@ -131,7 +142,7 @@ FESTIVE_WORDS = (
 
 
 def subject_of(*, title: str, place_type: str, chapter: str, has_people: bool, has_picture: bool) -> str:
-    if any(word in FESTIVE_WORDS for word in title.casefold().split()):
+    if any(word in FESTIVE_WORDS for word in re.findall(r"\w+", title.casefold())):
         return "celebration"
     lineage = reversed(place_types.lineage(place_type))
     by_place = next((PLACE_SUBJECTS[key] for key in lineage if key in PLACE_SUBJECTS), None)

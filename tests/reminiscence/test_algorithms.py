@@ -40,7 +40,11 @@ def test_themes_fill_a_session_and_nothing_comes_twice():
 
 
 def test_what_was_enjoyed_comes_more_often_and_what_was_just_shown_less():
-    pool = [Candidate("enjoyed", "", times_enjoyed=2), Candidate("plain", ""), Candidate("seen", "", days_since_shown=3)]
+    pool = [
+        Candidate("enjoyed", "", times_enjoyed=2),
+        Candidate("plain", ""),
+        Candidate("seen", "", days_since_shown=3),
+    ]
     firsts = Counter(draw(pool, 1, rng(seed))[0].key for seed in range(400))
     assert firsts["enjoyed"] > 2 * firsts["plain"] > 10 * firsts["seen"]
 

@@ -14,6 +14,7 @@ WHAT_IT_ALLOWS = {
     Purpose.CONTACTS: _("The time of calls and messages with listed people is kept. Never what was said."),
     Purpose.ROUTES: _("Carers hear when a walk goes far from the familiar ways."),
     Purpose.ACTIVITY: _("Movement recordings become minutes of walking and resting."),
+    Purpose.GROUP: _("In a care home: a photo of several residents reaches their families only if all agree."),
     Purpose.FALLS: _("Carers hear of a hard knock followed by stillness. This is not an alarm."),
 }
 

@@ -293,6 +293,7 @@ class Migration(migrations.Migration):
                             ("location", "Recording where they go"),
                             ("family", "Sharing with family and friends"),
                             ("public", "Posting in public"),
+                            ("group", "Appearing in group photos that other families see"),
                             ("contacts", "Noting calls and messages"),
                             ("routes", "Noticing unfamiliar routes"),
                             ("activity", "Measuring daily activity"),

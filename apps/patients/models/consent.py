@@ -8,6 +8,7 @@ class Purpose(models.TextChoices):
     LOCATION = "location", _("Recording where they go")
     FAMILY = "family", _("Sharing with family and friends")
     PUBLIC = "public", _("Posting in public")
+    GROUP = "group", _("Appearing in group photos that other families see")
     CONTACTS = "contacts", _("Noting calls and messages")
     ROUTES = "routes", _("Noticing unfamiliar routes")
     ACTIVITY = "activity", _("Measuring daily activity")

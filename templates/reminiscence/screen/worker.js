@@ -1,5 +1,6 @@
 // Keeps the Today and reminder pages for when there is no network, and shows pushed reminders.
 const CACHE = "screen";
+const PAGES = {{ pages|safe }};
 const WAIT_MS = 5000;
 
 self.addEventListener("install", () => self.skipWaiting());
@@ -12,12 +13,12 @@ async function keep(path) {
   const cache = await caches.open(CACHE);
   await cache.put(path, page);
   const wanted = new Set({{ kept|safe }});
-  for (const keptPath of {{ pages|safe }}) {
+  for (const keptPath of PAGES) {
     const html = (await (await cache.match(keptPath))?.text()) ?? "";
     for (const [, url] of html.matchAll(/(?:<link[^>]* href|<script[^>]* src|<img data-keep src)="(\/[^"]+)"/g)) wanted.add(url);
   }
   for (const request of await cache.keys()) if (!wanted.has(new URL(request.url).pathname)) await cache.delete(request);
-  for (const url of wanted) if (!url.endsWith("/") || url.includes("/media/")) if (!(await cache.match(url))) await cache.add(url).catch(() => {});
+  for (const url of wanted) if (!PAGES.includes(url) && !(await cache.match(url))) await cache.add(url).catch(() => {});
 }
 
 async function networkFirst(request) {

@@ -1,0 +1,105 @@
+"""Visits, activities and outings: planned once, for one person or for several residents."""
+
+from collections.abc import Sequence
+from datetime import date, time, timedelta
+from uuid import UUID, uuid4
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.core.dates import Precision, When
+from apps.core.errors import AppError
+from apps.events.claims import Author, claims_add
+from apps.events.edits import describe, event_add, event_delete, events_share, place_ensure
+from apps.media.models import Media
+from apps.patients.access import carers_of
+from apps.patients.consent import has_consent
+from apps.patients.models import Patient, Purpose, User
+from apps.patients.services import person_ensure
+from apps.reminiscence.algorithms.day_parts import moment
+from apps.reminiscence.life_story import upload_store
+from apps.reminiscence.models import Activity, Attendance, GroupPhoto
+from apps.reminiscence.telling import local_today
+
+USUAL_LENGTH = timedelta(hours=1)
+
+
+@transaction.atomic
+def activity_plan(
+    *,
+    residents: Sequence[Patient],
+    kind: str,
+    title: str,
+    day: date,
+    time: time | None = None,
+    weekly: bool = False,
+    visitor: str = "",
+    place_name: str = "",
+) -> UUID:
+    group = uuid4()
+    for patient in residents:
+        person = person_ensure(patient=patient, name=visitor) if visitor else None
+        if person and person.has_died:
+            raise AppError(_("%(name)s is marked as having died.") % {"name": person.name})
+        Activity.objects.create(
+            patient=patient,
+            group=group,
+            kind=kind,
+            title=title,
+            visitor=person,
+            place_name=place_name,
+            day=day,
+            time=time,
+            weekly=weekly,
+        )
+    return group
+
+
+@transaction.atomic
+def attendance_set(*, user: User, activity: Activity, day: date, came: bool, share: bool = False) -> Attendance | None:
+    """Puts it in that resident's diary, or takes it out again. Saying the same twice changes nothing."""
+    patient, by = activity.patient, Author(user=user)
+    if not activity.is_on(day) or day > local_today(patient):
+        raise AppError(_("It has not taken place on that day."))
+    attendance = Attendance.objects.filter(activity=activity, day=day).select_related("event").first()
+    if not came:
+        if attendance:
+            event_delete(by=by, event=attendance.event)
+            attendance.delete()
+        return None
+    if attendance is None:
+        start = moment(day, activity.time, patient.zone) if activity.time else None
+        when = (
+            When(start, start + USUAL_LENGTH, Precision.TIME)
+            if start
+            else When.period(Precision.DAY, day.year, day.month, day.day, zone=patient.zone)
+        )
+        place = place_ensure(by=by, patient=patient, name=activity.place_name) if activity.place_name else None
+        people = [activity.visitor] if activity.visitor and not activity.visitor.has_died else []
+        event, _action = event_add(by=by, patient=patient, when=when, title=activity.title, place=place, people=people)
+        attendance = Attendance.objects.create(patient=patient, activity=activity, day=day, event=event)
+    if share and not attendance.event.share:
+        events_share(by=by, events=[attendance.event])
+    return attendance
+
+
+def group_photo_add(*, user: User, file: UploadedFile, tagged: Sequence[Attendance]) -> list[Patient]:
+    """Each resident in it gets a copy of their own. Returns those whose consent is lacking.
+
+    While any is, no family sees it. A relative who is also a carer sees all of a diary, so it is left out of theirs.
+    """
+    lacking = [one.patient for one in tagged if len(tagged) > 1 and not has_consent(one.patient, Purpose.GROUP)]
+    staff = [set(carers_of(patient)) for patient in lacking]
+    copies: dict[Attendance, Media | None] = {}
+    for attendance in tagged:
+        file.seek(0)
+        among_staff = all(set(carers_of(attendance.patient)) <= theirs for theirs in staff)
+        copies[attendance] = upload_store(attendance.patient, file, [Media.Kind.PHOTO]) if among_staff else None
+    group = uuid4()
+    with transaction.atomic():
+        for attendance, media in copies.items():
+            if len(tagged) > 1:
+                GroupPhoto.objects.create(patient=attendance.patient, media=media, group=group, tagged=len(tagged))
+            claims_add(by=Author(user=user), statements=describe(attendance.event, media=[media] if media else []))
+    return lacking

@@ -1,0 +1,131 @@
+"""Gathers the candidates for a choice and has them put in order."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+
+import numpy as np
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
+
+from apps.events.models import Event
+from apps.media.models import Media
+from apps.patients.models import Person
+from apps.patients.visibility import Audience, visible
+from apps.reminiscence.algorithms.composition import (
+    RECENT_DAYS,
+    REPEAT_DAYS,
+    YOUTH_YEARS,
+    Candidate,
+    draw,
+    life_period,
+    mix,
+)
+from apps.reminiscence.choices import enjoyed, events_of, ids_in, resting, showable
+from apps.reminiscence.models import Showing, Song
+from apps.reminiscence.themes import prompts_for
+
+CARDS = 12
+# Enough to choose well from, however long the diary is.
+SAMPLE = 200
+IN_ORDER = ("yesterday", "day", "week", "on_this_day", "story", "chapter")
+
+
+class Gatherer:
+    def __init__(self, audience: Audience) -> None:
+        self.audience, self.patient, self.now = audience, audience.patient, timezone.now()
+        self.enjoyed, self.resting = Counter(enjoyed(self.patient)), resting(self.patient)
+        lately = Showing.objects.filter(patient=self.patient, created_at__gt=self.now - timedelta(days=REPEAT_DAYS))
+        self.shown_at = dict(lately.values_list("card").annotate(Max("created_at")))
+        self.starts: dict[str, datetime | None] = {}
+
+    def _days_ago(self, then: datetime | None) -> float | None:
+        return (self.now - then) / timedelta(days=1) if then else None
+
+    def _period(self, start: datetime | None) -> str:
+        born = self.patient.birth_year
+        return life_period(age_years=start.year - born if start and born else None, days_ago=self._days_ago(start))
+
+    def one(
+        self, key: str, group: str, has_picture: bool = True, favourite: bool = False, topic: str = ""
+    ) -> list[Candidate]:
+        if key in self.resting:
+            return []
+        return [
+            Candidate(
+                key, group, has_picture, favourite, self.enjoyed[key], self._days_ago(self.shown_at.get(key)), topic
+            )
+        ]
+
+    def events(self, events: QuerySet[Event], *, vary_places: bool = True) -> list[Candidate]:
+        fields = ["id", "start", "place", "has_picture", "memory", "memory__favourite"]
+        found = []
+        for pk, start, place, has_picture, memory, favourite in events.order_by("-has_picture", "?").values_list(
+            *fields
+        )[:SAMPLE]:
+            key, period = f"event:{pk}", self._period(start)
+            self.starts[key] = start
+            # With no year of birth to go by, the life story takes the turns of youth.
+            group = "youth" if memory and period == "later" and not self.patient.birth_year else period
+            topic = str(place) if place and vary_places and not memory else ""
+            found += self.one(key, group, has_picture or bool(memory), bool(favourite), topic)
+        return found
+
+    def photos(self, wanted: Q) -> list[Candidate]:
+        """Pictures that a carer chose and that belong to no event."""
+        faces = Person.objects.filter(patient=self.patient).exclude(photo_id=None).values("photo_id")
+        loose = (
+            Media.objects.filter(wanted, is_confirmed=True, events=None, reminder_steps=None)
+            .exclude(kind=Media.Kind.AUDIO)
+            .exclude(Q(id__in=faces) | Q(id=self.patient.photo_id))
+        )
+        rows = visible(loose, self.audience).order_by("?").values_list("id", "start")[:SAMPLE]
+        return [one for pk, start in rows for one in self.one(f"photo:{pk}", self._period(start))]
+
+    def people(self, wanted: Q) -> list[Candidate]:
+        known = visible(Person.objects.filter(wanted), self.audience).exclude(photo_id=None, relationship="")
+        return [one for person in known for one in self.one(f"person:{person.id}", "person", bool(person.photo_id))]
+
+    def songs(self) -> list[Candidate]:
+        return [
+            one for song in Song.objects.filter(patient=self.patient) for one in self.one(f"song:{song.id}", "song")
+        ]
+
+    def themes(self, theme: str = "") -> list[Candidate]:
+        prompts = (prompt for prompt in prompts_for(self.patient.birth_year) if theme in ("", prompt.theme))
+        return [one for prompt in prompts for one in self.one(f"theme:{prompt.key}", "theme", topic=prompt.picture)]
+
+    def everything(self) -> list[Candidate]:
+        events = showable(self.audience)
+        dear = Q(memory__isnull=False) | Q(start=None) | Q(id__in=ids_in(self.enjoyed, "event"))
+        if self.patient.birth_year:
+            dear |= Q(start__lt=self.now.replace(year=self.patient.birth_year + YOUTH_YEARS[1] + 1, month=1, day=1))
+        recent = Q(start__gte=self.now - timedelta(days=RECENT_DAYS))
+        sampled = {one.key: one for part in (dear, recent, ~recent) for one in self.events(events.filter(part))}
+        return [*sampled.values(), *self.photos(Q()), *self.people(Q()), *self.songs(), *self.themes()]
+
+
+def compose(audience: Audience, choice: str) -> list[str]:
+    wanted = events_of(audience.patient, choice)
+    kind, _, detail = choice.partition(":")
+    gather, rng = Gatherer(audience), np.random.default_rng()
+    if kind == "mix":
+        return [one.key for one in mix(gather.everything(), CARDS, rng)]
+    pool = gather.events(showable(audience).filter(wanted), vary_places=kind != "place")
+    opening = gather.people(Q(id=detail)) if kind == "person" else []
+    match kind:
+        case "person":
+            pool += gather.photos(Q(people=detail))
+        case "favourites":
+            others = (*gather.photos(Q(id__in=ids_in(gather.enjoyed, "photo"))), *gather.people(Q()), *gather.songs())
+            pool += [one for one in others if one.times_enjoyed]
+        case "music":
+            pool = gather.songs()
+        case "theme":
+            pool = gather.themes(detail)
+    keys = [one.key for one in opening + draw(pool, CARDS, rng)]
+    if kind in IN_ORDER:
+        keys.sort(key=lambda key: gather.starts[key] or gather.now)
+    if kind in ("yesterday", "day"):
+        # Pictures first, maps second.
+        keys += [f"route:{pk}" for pk in ids_in(keys, "event")]
+    return keys

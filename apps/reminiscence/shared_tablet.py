@@ -1,0 +1,17 @@
+"""A tablet that goes from resident to resident."""
+
+from django.db import transaction
+
+from apps.patients.links import link_open, link_revoke, screen_link_create
+from apps.patients.models import Link, Patient
+
+LABEL = "Shared tablet"
+
+
+@transaction.atomic
+def tablet_hand_over(*, patient: Patient, held_token: str) -> Link:
+    """The link that the tablet held stops working, so that no page left in its history opens."""
+    held = link_open(held_token, screen=True)
+    if held and held.label == LABEL:
+        link_revoke(link=held)
+    return screen_link_create(patient=patient, label=LABEL)
