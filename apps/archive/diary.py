@@ -36,7 +36,12 @@ def _events(patient: Patient) -> list[dict[str, Any]]:
     people = _names_by_event(Event.people.through.objects.filter(event__patient=patient), "person__name")
     pictures = Event.media.through.objects.filter(event__patient=patient, media__is_removed=False)
     photos = _names_by_event(pictures.exclude(media__kind=Media.Kind.AUDIO), "media__name")
-    events = Event.objects.listed().filter(patient=patient).select_related("place").order_by(F("start").asc(nulls_last=True), "end", "id")
+    events = (
+        Event.objects.listed()
+        .filter(patient=patient)
+        .select_related("place")
+        .order_by(F("start").asc(nulls_last=True), "end", "id")
+    )
     return [
         {
             "id": str(event.id),

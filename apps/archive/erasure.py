@@ -1,12 +1,69 @@
 """Erasure is the one thing that deletes claims. It cannot be undone."""
 
-from django.db import transaction
+from functools import partial
+from uuid import UUID
 
+from django.db import connection, transaction
+from django.db.models import Q, QuerySet
+
+from apps.archive.files import folder_delete
+from apps.archive.models import Export
+from apps.core.jobs import job_enqueue
 from apps.core.models import Job
-from apps.patients.models import Patient
+from apps.core.storage import patient_folder
+from apps.events.models import Claim, Event, Place, State
+from apps.events.refold import subjects_refold
+from apps.media.models import Media
+from apps.media.storing import media_delete
+from apps.patients.models import Patient, Person
+
+# Long enough for a job that was running for the patient to have failed and stopped writing files.
+SECOND_SWEEP_S = 600
 
 
 @transaction.atomic
 def patient_erase(*, patient: Patient) -> None:
     Job.objects.filter(patient_id=patient.id).delete()
     Patient.objects.filter(id=patient.id).delete()
+    job_enqueue("archive.erase_files", key=str(patient.id), delay_s=SECOND_SWEEP_S)
+    transaction.on_commit(partial(patient_files_erase, patient.id))
+
+
+def patient_files_erase(patient_id: UUID) -> None:
+    # They may have come back from an archive or a backup.
+    if not Patient.objects.filter(id=patient_id).exists():
+        folder_delete(patient_folder(patient_id))
+        _log_empty()
+
+
+@transaction.atomic
+def person_erase(*, person: Person) -> None:
+    """Removes them, all that they said and sent, their face, and every mention of them by id."""
+    patient = person.patient
+    theirs = Media.objects.filter(Q(contributor=person) | Q(id=person.photo_id, origin="portrait"), patient=patient)
+    media = list(theirs.exclude(id=patient.photo_id))
+    ids = [str(row.id) for row in (person, *media)]
+    about = Q(author=person) | Q(media__in=media) | Q(value__id__in=ids) | Q(value__media_id__in=ids)
+    claims = list(Claim.objects.filter(about, patient=patient))
+    Claim.objects.filter(about, patient=patient).delete()
+    Person.objects.filter(patient=patient, photo_id__in=[one.id for one in media]).update(photo_id=None)
+    media_delete(media=media)
+    person.delete()
+    subjects_refold(claims)
+    Event.objects.filter(id__in={claim.event_id for claim in claims}, state=State.UNFOUNDED, claims=None).delete()
+    Place.objects.filter(id__in={claim.place_id for claim in claims}, lat=None, claims=None, events=None).delete()
+    exports_delete(Export.objects.filter(patient=patient))
+    job_enqueue("events.follow_claims", patient_id=patient.id)
+    transaction.on_commit(_log_empty)
+
+
+def exports_delete(exports: QuerySet[Export]) -> None:
+    for export in exports:
+        transaction.on_commit(partial(export.file.delete, save=False))
+        export.delete()
+
+
+def _log_empty() -> None:
+    """SQLite's write-ahead log would otherwise keep the erased rows until it is next overwritten."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")

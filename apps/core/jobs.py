@@ -14,6 +14,7 @@ from django.utils import timezone
 from apps.core.models import Job
 
 Queue = Literal["quick", "bulk"]
+QUEUES: tuple[Queue, ...] = ("quick", "bulk")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ def job_enqueue(
         # The update locks the waiting row, so that no worker starts it before the caller's data is committed.
         while not Job.objects.filter(waiting_as=identity).update(due_at=Least("due_at", Value(due_at))):
             Job.objects.bulk_create([job], ignore_conflicts=True)
+
+
+def job_retry(*, job: Job) -> None:
+    Job.objects.filter(id=job.id, lock=None).update(given_up=False, attempts=0, error="", due_at=timezone.now())
 
 
 def is_working(patient_id: UUID) -> bool:

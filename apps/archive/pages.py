@@ -1,0 +1,55 @@
+"""The archive's own pages: an index and a page for each year."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from apps.events.models import Claim, ClaimKind, Event
+from apps.media.models import Media
+from apps.patients.models import Level, Patient, Person
+
+UNDATED = "undated"
+
+
+def pages_of(patient: Patient, pictures: dict[UUID, dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    """Names and texts. `pictures` gives each picture's place in the archive."""
+    stories = defaultdict(list)
+    told = Claim.objects.standing().filter(patient=patient, kind=ClaimKind.STORY)
+    for claim in told.select_related("author", "user", "event"):
+        stories[(claim.event and claim.event.merged_into_id) or claim.subject_id].append(claim)
+    events = Event.objects.filter(patient=patient).listed().select_related("place").prefetch_related("people", "media")
+    media = Media.objects.filter(patient=patient, is_removed=False).prefetch_related("people")
+    loose = media.exclude(events__in=Event.objects.filter(patient=patient).listed()).exclude(origin="portrait")
+    years = defaultdict(list)
+    for row in (*events, *loose):
+        shown = [one for one in row.media.all() if not one.is_removed] if isinstance(row, Event) else [row]
+        place = row.place if isinstance(row, Event) else None
+        marked = (row, *shown, *row.people.all(), *([place] if place else []))
+        years[str(row.start.astimezone(ZoneInfo(row.zone)).year) if row.start else UNDATED].append(
+            {
+                "row": row,
+                "when": row.when.text(row.zone),
+                "place": place,
+                "pictures": [{"media": one, **pictures.get(one.id, {})} for one in shown],
+                "stories": [story for one in dict.fromkeys((row, *shown)) for story in stories[one.id]],
+                "is_private": row.is_held or any(one.visibility != Level.SHOW for one in marked),
+            }
+        )
+    people = Person.objects.filter(patient=patient, is_listed=True, visibility=Level.SHOW)
+    faces = [(person, pictures.get(person.photo_id) if person.photo_id else None) for person in people]
+    context = {"patient": patient, "years": sorted(years), "today": timezone.localdate(timezone=patient.zone)}
+    yield "pages/style.css", Path(str(finders.find("css/archive-offline.css"))).read_text(encoding="utf-8")
+    yield "index.html", render_to_string("archive/offline/index.html", context | {"faces": faces})
+    for year, entries in years.items():
+        entries.sort(key=lambda entry: entry["row"].start or entry["row"].created_at)
+        yield (
+            f"{year}.html",
+            render_to_string("archive/offline/year.html", context | {"year": year, "entries": entries}),
+        )
