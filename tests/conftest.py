@@ -1,5 +1,4 @@
 import os
-from importlib.util import find_spec
 
 import pytest
 from django.core.cache import cache
@@ -9,12 +8,21 @@ from hypothesis import settings as hypothesis_settings
 from apps.patients.links import relative_link_ensure
 from tests.factories import api_of, make_patient, make_person, make_user, screen_of, signed_in
 
-pytest_plugins = ["tests.browser"] if find_spec("tests.browser") else []
+pytest_plugins = ["tests.browser"]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker("database")
+        if "chromium" in item.fixturenames:
+            item.add_marker("browser")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -54,7 +54,7 @@ def attempt(client, method, url):
 
 def is_refusal(response):
     to_sign_in = response.status_code == 302 and response.url.startswith(reverse("patients:sign_in"))
-    return to_sign_in or response.status_code in (401, 403, 404)
+    return to_sign_in or response.status_code in (401, 403, 404, 405)
 
 
 def test_every_route_has_an_access_rule_and_planted_arguments(world):

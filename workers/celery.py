@@ -1,25 +1,20 @@
 """Celery wakes workers to look at the job table. A lost message costs a second, never a job."""
 
-from typing import get_args
+import time
 
 from celery import Celery
-from celery.beat import EmbeddedService
+from celery.beat import EmbeddedService, Scheduler
 from django.conf import settings
 from django.db import close_old_connections, connections
-from django.utils import timezone
 
-from apps.core.jobs import Queue
-from apps.core.models import Heartbeat
-from workers.runner import run_next, schedule_repeating
+from workers.runner import heartbeat_record, run_next, schedule_repeating
 
-QUEUES = get_args(Queue)
 SWEEP_EVERY_S = 1
 HEARTBEAT_EVERY_S = 20
 
 app = Celery("rememberme", broker=settings.REDIS_URL or "memory://", fixups=[])
 app.conf.update(
     task_ignore_result=True,
-    beat_scheduler="celery.beat:Scheduler",
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
@@ -32,14 +27,19 @@ app.conf.update(
 @app.task(name="sweep")
 def sweep(queue: str) -> None:
     close_old_connections()
+    beaten_at = time.monotonic()
     while run_next(queue):
         close_old_connections()
+        # A long run of short jobs leaves this worker no turn for the heartbeat task.
+        if time.monotonic() - beaten_at > HEARTBEAT_EVERY_S:
+            heartbeat(queue)
+            beaten_at = time.monotonic()
 
 
 @app.task(name="heartbeat")
 def heartbeat(queue: str) -> None:
     close_old_connections()
-    Heartbeat.objects.update_or_create(queue=queue, defaults={"seen_at": timezone.now()})
+    heartbeat_record(queue)
     schedule_repeating()
 
 
@@ -59,8 +59,19 @@ def work(queue: str, concurrency: int) -> None:
     if settings.REDIS_URL:
         # Forked children must not share this process's connection.
         connections.close_all()
-        app.worker_main([*options, "--beat", "--concurrency", str(concurrency), "--hostname", f"{queue}@%h"])
+        app.worker_main(
+            [
+                *options,
+                "--beat",
+                "--scheduler",
+                "celery.beat:Scheduler",
+                "--concurrency",
+                str(concurrency),
+                "--hostname",
+                f"{queue}@%h",
+            ]
+        )
     else:
         # The broker lives in this process's memory, so the scheduler must be a thread of it.
-        EmbeddedService(app, thread=True).start()
+        EmbeddedService(app, thread=True, scheduler_cls=Scheduler).start()
         app.worker_main([*options, "--pool", "solo", "--without-heartbeat"])

@@ -15,7 +15,7 @@ from django.utils import timezone
 from apps.core.errors import AppError
 from apps.core.jobs import JobKind, job_enqueue
 from apps.core.logs import describe_failure
-from apps.core.models import Job
+from apps.core.models import Heartbeat, Job
 from workers.pipeline import job_kinds, stage_after
 
 LEASE = timedelta(seconds=30)
@@ -56,8 +56,8 @@ def schedule_repeating() -> None:
             job_enqueue(kind.name)
 
 
-def job_retry(job: Job) -> None:
-    Job.objects.filter(id=job.id, lock=None).update(given_up=False, attempts=0, error="", due_at=timezone.now())
+def heartbeat_record(queue: str) -> None:
+    Heartbeat.objects.update_or_create(queue=queue, defaults={"seen_at": timezone.now()})
 
 
 def _lock_name(job: Job) -> str:
@@ -130,6 +130,7 @@ def _lease_kept(job: Job) -> Iterator[None]:
         while not done.wait(LEASE.total_seconds() / 4):
             with suppress(DatabaseError):
                 _ours(job).exclude(lock=None).update(lease_until=timezone.now() + LEASE)
+                heartbeat_record(job_kinds()[job.kind].queue)
             connection.close()
 
     threading.Thread(target=renew, daemon=True).start()

@@ -6,11 +6,10 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
-from typing import get_args
 
 from django.conf import settings
 
-from apps.core.jobs import Queue
+from apps.core.jobs import QUEUES
 
 STOP_WAIT_S = 3
 
@@ -20,7 +19,7 @@ class Supervisor:
         self.children: dict[str, subprocess.Popen[bytes]] = {}
 
     def revive(self) -> None:
-        for queue in get_args(Queue):
+        for queue in QUEUES:
             if queue not in self.children or self.children[queue].poll() is not None:
                 self.children[queue] = subprocess.Popen(
                     [sys.executable, "-m", "config.cli", "work", "--queue", queue, "--until-stdin-closes"],

@@ -32,6 +32,12 @@ def username_of(typed: str) -> str:
     return User.normalize_username(typed).strip().lower()
 
 
+def sole_user() -> User | None:
+    """In a family with one account, there is no doubt about who the carer is."""
+    users = User.objects.filter(is_active=True)[:2]
+    return users[0] if len(users) == 1 else None
+
+
 def sign_in_check(*, username: str, password: str, address: str) -> User | None:
     """The wider limit on the account alone stops guessing from many addresses."""
     username = username_of(username)
@@ -88,7 +94,7 @@ def invitation_open(token: str) -> Invitation | None:
 
 @transaction.atomic
 def invitation_accept(*, invitation: Invitation, password: str, name: str = "", username: str = "") -> User:
-    is_first = not User.objects.exists()
+    is_first = not User.objects.filter(is_active=True).exists()
     patients = list(Patient.objects.all() if is_first else invitation.patients.all())
     if not Invitation.objects.filter(id=invitation.id).delete()[0]:
         raise AppError(_("This link has already been used."))

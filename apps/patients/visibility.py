@@ -78,6 +78,8 @@ def _kept_back(audience: Audience) -> Q:
     """Events that hide their pictures with them."""
     hidden = audience.hidden_levels
     marked = Q(is_held=True) | Q(visibility__in=hidden) | Q(place__visibility__in=hidden)
+    # Until the checks have run, a new outing may yet turn out to be a clinic, or one on which they were lost.
+    marked |= Q(is_screened=False, share=None)
     return marked | _with_hidden_person("events.Event", audience)
 
 

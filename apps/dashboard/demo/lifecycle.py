@@ -9,7 +9,7 @@ from apps.core.jobs import job_enqueue
 from apps.patients.models import Consent, Patient, Purpose, User
 from apps.patients.services import patient_create
 
-BUILD_JOB = "dashboard.build_demo"
+BUILD_JOB = "dashboard.demo"
 
 
 @transaction.atomic

@@ -13,7 +13,8 @@ from apps.dashboard.setup import residents
 from apps.dashboard.setup.faces import face_set
 from apps.dashboard.setup.forms import NewPatientForm, PersonForm, ProfileForm, ResidentsForm
 from apps.patients.access import Request, admin_view, carer_view, carers_of, go_back, settings_view
-from apps.patients.models import Consent, Patient, Person, User
+from apps.patients.accounts import sole_user
+from apps.patients.models import Consent, Patient, Person
 from apps.patients.services import patient_create, patient_update
 
 
@@ -30,7 +31,7 @@ def _keep_face(request: Request, patient: Patient, of: Patient | Person) -> None
 def patient_add(request: Request) -> HttpResponse:
     form = NewPatientForm(posted(request), request.FILES or None)
     # A family's sole carer is never asked about roles or units.
-    is_family = User.objects.filter(is_active=True).count() == 1
+    is_family = sole_user() is not None
     if not form.is_valid():
         return render(request, "dashboard/setup/patient_add.html", {"form": form, "is_family": is_family})
     given = form.cleaned_data

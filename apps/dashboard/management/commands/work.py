@@ -6,7 +6,8 @@ from typing import Any
 from celery.exceptions import SecurityWarning
 
 from apps.core import commands
-from workers.celery import QUEUES, work
+from apps.core.jobs import QUEUES
+from workers.celery import work
 from workers.supervisor import die_with_parent
 
 

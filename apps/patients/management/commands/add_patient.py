@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from apps.core import commands
-from apps.patients.models import User
+from apps.patients.accounts import sole_user
 from apps.patients.services import name_check, patient_create
 
 
@@ -16,13 +16,11 @@ class Command(commands.Command):
         parser.add_argument("--auto-share", action="store_true", help="send questions without a carer's approval")
 
     def handle(self, *args: Any, name: str, timezone: str, consent_by: str, auto_share: bool, **options: Any) -> None:
-        users = list(User.objects.filter(is_active=True)[:2])
         patient = patient_create(
             name=name,
             timezone=timezone,
             consent_by=name_check(consent_by),
             auto_share=auto_share,
-            # In a family with one account, there is no doubt about who the carer is.
-            carer=users[0] if len(users) == 1 else None,
+            carer=sole_user(),
         )
         self.stdout.write(str(patient.id))

@@ -1,0 +1,80 @@
+import io
+
+import openpyxl
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+from django.urls import reverse
+
+from apps.dashboard.setup.forms import PositionField
+from apps.patients.consent import consents
+from apps.patients.models import Patient, Person
+from tests.media.samples import photo
+
+PROFILE = {"name": "Rosa", "timezone": "Europe/Lisbon", "language": "pt", "auto_share": "False", "stage": "early"}
+RESIDENTS = [("Zé Brandão", 1941, "Rose", "pt"), ("Ann Lee", None, "Elm", "en-gb")]
+
+
+def test_a_sole_admin_becomes_the_carer_without_being_asked(as_admin, admin):
+    form = PROFILE | {"basis": "own", "purposes": ["family"], "home": "38,711 N, 9,142 W"}
+    assert b"one of their carers" not in as_admin.get(reverse("dashboard:patient_add")).content
+    as_admin.post(reverse("dashboard:patient_add"), form | {"photo": SimpleUploadedFile("face.jpg", photo().read())})
+    patient = admin.patients.get()
+    assert (patient.home_lat, patient.home_lon, bool(patient.photo_id)) == (38.711, -9.142, True)
+    assert list(consents(patient).values_list("purpose", "decided_by")) == [("family", "Rosa")]
+
+
+def test_a_carer_cannot_open_the_diary_to_a_unit(as_carer, patient):
+    as_carer.post(reverse("dashboard:profile", args=[patient.id]), PROFILE | {"unit": "Rose"})
+    assert Patient.objects.values_list("name", "unit").get() == ("Rosa", "")
+
+
+def test_a_bad_face_costs_nothing_else(as_carer, patient):
+    form = {"name": "Rui", "photo": SimpleUploadedFile("face.jpg", b"not a picture")}
+    page = as_carer.post(reverse("dashboard:person_add", args=[patient.id]), form, follow=True)
+    assert b"The photo was not kept" in page.content
+    assert Person.objects.get().name == "Rui"
+
+
+@pytest.mark.parametrize("typed", ["-33.86, 151.2", "33.86°S 151.2°E", "https://maps.example/@-33.86,151.2,17z"])
+def test_home_is_read_as_map_apps_give_it(typed):
+    assert PositionField().clean(typed) == (-33.86, 151.2)
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "name,birth year,unit,language\nZé Brandão,1941,Rose,pt\nAnn Lee,,Elm,\n".encode(),
+        "Residents\n\nFirst Name;SURNAME;DOB;Wing;Language\n"
+        "Zé;Brandão;03/04/1941;Rose;Português\n;;;;\nAnn;Lee;;Elm;English\n".encode("utf-16"),
+        workbook([["Name", "Born", "Unit", "Language"], ["Zé Brandão", 1941, "Rose", "PT"], ["Ann Lee", None, "Elm"]]),
+    ],
+    ids=["clean", "as saved", "workbook"],
+)
+def test_residents_come_from_a_spreadsheet_once_and_without_consent(as_admin, data):
+    for _ in range(2):
+        form = {"file": SimpleUploadedFile("list", data), "timezone": "UTC"}
+        as_admin.post(reverse("dashboard:residents_import"), form)
+    assert list(Patient.objects.order_by("-name").values_list("name", "birth_year", "unit", "language")) == RESIDENTS
+    assert not consents(Patient.objects.first()).exists()
+
+
+def test_one_bad_row_is_named_and_nobody_is_added(as_admin):
+    form = {"file": SimpleUploadedFile("list", b"name,born\nAnn,1940\nBob,3/4/41\n"), "timezone": "UTC"}
+    assert b"Row 3" in as_admin.post(reverse("dashboard:residents_import"), form).content
+    assert not Patient.objects.exists()
+
+
+def test_commands_fail_with_one_clear_line(db):
+    with pytest.raises(CommandError, match="not a time zone"):
+        call_command("add_patient", "Rosa", timezone="Mars", consent_by="Rosa")
+    with pytest.raises(CommandError, match="No patient has the id"):
+        call_command("add_screen", patient="nonsense")
