@@ -4,22 +4,25 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from typing import Any
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, OuterRef, QuerySet, Subquery, UUIDField
+from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery, UUIDField
 from django.utils import timezone
 
-from uuid import UUID
 from apps.core.dates import Precision
 from apps.dashboard.labels import local
 from apps.events.models import Event, Place
 from apps.media.models import Media
+from apps.ontology.place_types import HOME
 from apps.patients.models import Patient
 
 DAY = timedelta(days=1)
 DAY_MINUTES = 1440
 DATED = (Precision.TIME, Precision.DAY)
 NEWEST_FIRST = (F("start").desc(nulls_last=True), "id")
+
+Tally = tuple[UUID, int, datetime | None]
 
 
 @dataclass
@@ -149,3 +152,21 @@ def present_home(patient: Patient) -> Place | None:
     latest = Event.objects.active().filter(patient=patient, is_background=True).order_by("-start")
     night = latest.select_related("place").first()
     return night.place if night else None
+
+
+def visit_tallies(patient: Patient, *, only_unnamed: bool = False) -> list[Tally]:
+    """Each visited place's id, visits and last visit; the most visited first."""
+    events = Event.objects.active().filter(patient=patient, place__isnull=False)
+    if only_unnamed:
+        events = events.filter(place__in=Place.objects.filter(patient=patient, name="").exclude(type=HOME))
+    tallies = events.values_list("place").annotate(visits=Count("*"), last=Max("start"))
+    return list(tallies.order_by("-visits", F("last").desc(nulls_last=True), "place"))
+
+
+def tallied_places(tallies: Iterable[Tally]) -> list[Place]:
+    """With `visits` and `last_visit`."""
+    counted = {place_id: {"visits": visits, "last_visit": last} for place_id, visits, last in tallies}
+    places = Place.objects.in_bulk(counted)
+    for place in places.values():
+        vars(place).update(counted[place.id])
+    return [places[place_id] for place_id in counted]

@@ -1,29 +1,27 @@
 from datetime import timedelta
+from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from typing import Any
-from django.db.models import Exists, OuterRef
-from apps.patients.models import Level
-from apps.core.models import Job
 from apps.core.jobs import is_working
+from apps.core.models import Job
 from apps.dashboard import diary
 from apps.dashboard.diary import DAY, NEWEST_FIRST
 from apps.dashboard.history import actions_of
-from apps.dashboard.views.places import unnamed, visited_places
 from apps.events.models import Claim, Event
 from apps.events.review import events_to_review, events_unreviewed
 from apps.ingestion.live.status import phone_statuses
-from apps.media.models import Media
 from apps.patients.access import Request, carer_view
 from apps.patients.consent import current_pause
-from apps.patients.models import Patient, Person
+from apps.patients.models import Level, Patient, Person
 from apps.patients.notices import open_notices
 
 RECENT_DAYS = 7
 MOMENTS = 3
+PLACES_TO_NAME = 5
 FILLING_JOBS = ("ingestion.import", "events.detect", "dashboard.demo")
 NEWS_FOR = timedelta(days=14)
 LOOKS_ON_OVERVIEW = 3
@@ -90,7 +88,7 @@ def review(request: Request, patient: Patient) -> HttpResponse:
     latest = unconfirmed.order_by("-start").values_list("start", flat=True).first()
     context = {
         "events": _to_look_at(patient, LOOKS_ON_REVIEW),
-        "places": unnamed(visited_places(patient)).filter(visits__gt=1)[:5],  # type: ignore[misc]
+        "places": diary.tallied_places(diary.visit_tallies(patient, only_unnamed=True)[:PLACES_TO_NAME]),
         "monday": latest and diary.monday_of(timezone.localdate(latest)),
     }
     return render(request, "dashboard/review.html", context)

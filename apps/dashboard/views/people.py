@@ -33,12 +33,13 @@ def person(request: Request, patient: Patient, person_id: UUID) -> HttpResponse:
     page = events_page(request, diary.listed_events(patient).filter(people=person))
     tagged = person.media.filter(is_removed=False, kind=Media.Kind.PHOTO).order_by("-created_at")
     pictures = [*tagged.values_list("id", flat=True)[:MOST_PICTURES], *(event.cover_id for event in page)]
-    said = Claim.objects.standing().filter(author=person).select_related("author", "event__place")
+    latest = Claim.objects.standing().filter(author=person).order_by("-created_at").values("id")[:MOST_CLAIMS]
+    said = Claim.objects.filter(id__in=latest).select_related("author", "event__place")
     context = {
         "person": person,
         "page": page,
         "picture_ids": list(dict.fromkeys(filter(None, pictures)))[:MOST_PICTURES],
-        "contributions": actions_of(patient, said.order_by("-created_at")[:MOST_CLAIMS]),
+        "contributions": actions_of(patient, said.order_by("-created_at")),
         "levels": Level.choices,
     }
     return render(request, "dashboard/person.html", context)

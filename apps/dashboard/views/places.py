@@ -1,7 +1,8 @@
+from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Paginator
-from django.db.models import Count, F, Max, Q, QuerySet
+from django.core.paginator import Page, Paginator
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -15,7 +16,6 @@ from apps.dashboard.history import actions_of
 from apps.dashboard.views.responses import carer, cleaned, done, events_page, page_url
 from apps.events import edits
 from apps.events.models import Claim, Event, Place
-from apps.ontology.place_types import HOME
 from apps.patients.access import Request, carer_view, row_for
 from apps.patients.models import Level, Patient
 
@@ -24,22 +24,12 @@ MERGE_CHOICES = 30
 MOST_PICTURES = 6
 
 
-def visited_places(patient: Patient) -> QuerySet[Place]:
-    """With `visits` and `last_visit`; the most visited first."""
-    places = Place.objects.filter(patient=patient, merged_into=None, events__state="active")
-    places = places.annotate(visits=Count("events"), last_visit=Max("events__start"))
-    return places.order_by("-visits", F("last_visit").desc(nulls_last=True), "id")
-
-
-def unnamed(places: QuerySet[Place]) -> QuerySet[Place]:
-    return places.filter(name="").exclude(type=HOME)
-
-
 @carer_view
 def places(request: Request, patient: Patient) -> HttpResponse:
     only_unnamed = "unnamed" in request.GET
-    rows = unnamed(visited_places(patient)) if only_unnamed else visited_places(patient)
-    page = Paginator(rows, PLACES_A_PAGE).get_page(request.GET.get("page"))
+    tallies = diary.visit_tallies(patient, only_unnamed=only_unnamed)
+    page: Page[Any] = Paginator(tallies, PLACES_A_PAGE).get_page(request.GET.get("page"))
+    page.object_list = diary.tallied_places(page.object_list)
     features = [point for place in page for point in maps.place_pin(place)]
     context = {"page": page, "only_unnamed": only_unnamed, "map": maps.collection(features)}
     return render(request, "dashboard/places.html", context)
