@@ -35,7 +35,7 @@ def calendar_import(*, origin: Import, reading: Reading, report: Report) -> None
     current = [one for one in found if not one.cancelled]
     report.count("plans", kept=len({(o.key, o.start, o.end, o.title) for o in current} - known), of=len(current))
     report.skipped[messages.CANCELLED] += len(found) - len(current)
-    report.cover(*(one.start.timestamp() for one in current))
+    report.planned_s += [one.start.timestamp() for one in current]
     name = ical.calendar_name(reading.calendar) or reading.name.rpartition("/")[2][:100]
     calendar = Calendar.objects.create(
         patient=origin.patient, origin=origin, name=name, text=reading.calendar, refreshed_at=timezone.now()

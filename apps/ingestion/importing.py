@@ -178,6 +178,8 @@ class _Run:
             report.problem(self._lacks_history, messages.NO_HISTORY)
         if not (report.formats or report.problems or report.skipped.keys() - {messages.OTHER_FILE}):
             report.problem(self.origin.name, messages.NOTHING_FOUND)
+        if report.first_s is None:  # Plans reach far into the future, which would hide the range of the rest.
+            report.cover(*report.planned_s)
         first_at, last_at = (None if time_s is None else moment(time_s) for time_s in (report.first_s, report.last_s))
         if first_at and last_at:
             photos_rezone(patient=self.patient, start=first_at, end=last_at)

@@ -16,6 +16,7 @@ class Report:
     problems: list[dict[str, str]] = field(default_factory=list)
     remarks: set[str] = field(default_factory=set)
     passed_over: list[str] = field(default_factory=list)
+    planned_s: list[float] = field(default_factory=list)
     undated: int = 0
     first_s: float | None = None
     last_s: float | None = None

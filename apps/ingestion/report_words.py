@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.utils import timezone
 from django.utils.translation import gettext, ngettext_lazy
 
 from apps.ingestion.models import Import
@@ -41,11 +40,6 @@ class ReportWords:
     @property
     def icon(self) -> str:
         return self.kinds[0]["icon"] if self.kinds else "file"
-
-    @property
-    def last_day(self) -> str:
-        """Plans reach into the future, where the diary has nothing to show."""
-        return f"{timezone.localdate(min(self.origin.last_at, timezone.now()))}" if self.origin.last_at else ""
 
     @property
     def summary(self) -> str:

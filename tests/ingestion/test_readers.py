@@ -99,6 +99,19 @@ def test_records_may_straddle_chunks(name, content, monkeypatch):
     assert points_of(read(content)[1]) == POINTS
 
 
+@pytest.mark.parametrize("chunk_bytes", [300, 1000, 5000])
+def test_a_long_gpx_is_read_alike_in_any_chunks(chunk_bytes, monkeypatch):
+    monkeypatch.setattr(streams, "CHUNK_BYTES", chunk_bytes)
+    points = [(T0 + n, 1 + n / 1000, 2.0) for n in range(200)]
+    content = (
+        files.gpx(points).replace(f"<time>{iso(T0 + 70)}</time>", "").replace(iso(T0 + 90), "2024-05-29T19:41:30+01:00")
+    )
+    content = content.replace('<trkpt lat="1.15"', '</trkseg></trk><wpt/><trk><trkseg/><trkseg><trkpt lat="1.15"')
+    reading, fixes = read(content)
+    assert points_of(fixes) == [(t, round(lat, 6), lon) for t, lat, lon in points if t != T0 + 70]
+    assert (reading.fixes, reading.skipped) == (199, {messages.NO_TIME: 1, messages.NOT_A_TRACK: 1})
+
+
 def test_archives_within_archives_and_clutter():
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz") as archive:

@@ -7,7 +7,7 @@ from apps.ingestion.readers import messages
 from apps.ingestion.readers.entry import Entry
 from apps.ingestion.readers.reading import Reading
 from apps.ingestion.readers.records import Visit
-from apps.ingestion.readers.streams import local_name, xml_elements
+from apps.ingestion.readers.streams import XmlStream, local_name
 from apps.ingestion.readers.values import instant, number, text
 
 
@@ -23,7 +23,7 @@ def read(entry: Entry, reading: Reading) -> None:
     had_track = False
     wanted = ("when", "coord", "Track", "Placemark", "coordinates", "begin", "end", "name", "address")
     early: list[str] = []  # coordinates that came before their times
-    for element in xml_elements(entry, wanted):
+    for element in XmlStream(entry).elements(wanted):
         name, parent = local_name(element), local_name(element.getparent())
         if name == "when" and parent == "Track":
             times.append(instant(element.text))

@@ -7,7 +7,7 @@ from apps.ingestion.readers import messages
 from apps.ingestion.readers.entry import Entry
 from apps.ingestion.readers.reading import Reading
 from apps.ingestion.readers.records import Exchange
-from apps.ingestion.readers.streams import local_name, xml_elements
+from apps.ingestion.readers.streams import XmlStream, local_name
 from apps.ingestion.readers.values import instant, number, text
 
 _REFERENCE = re.compile(rb"&#(\d{1,7}|x[0-9a-fA-F]{1,6});")
@@ -19,7 +19,7 @@ def recognises(entry: Entry) -> bool:
 
 
 def read(entry: Entry, reading: Reading) -> None:
-    for record in xml_elements(entry, ("sms", "mms", "call"), _without_forbidden_references):
+    for record in XmlStream(entry, _without_forbidden_references).elements(("sms", "mms", "call"), "start"):
         is_call = local_name(record) == "call"
         direction = number(record.get("msg_box") or record.get("type"))
         time_s = instant(record.get("date"))

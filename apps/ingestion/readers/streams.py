@@ -62,50 +62,57 @@ def json_items(entry: Entry, *prefixes: str) -> Iterator[tuple[str, Any]]:
     yield from finished()
 
 
-def xml_elements(
-    entry: Entry, names: Iterable[str], repair: Callable[[Iterator[bytes]], Iterator[bytes]] = iter
-) -> Iterator[Any]:
-    """Each finished element with one of these local names. It may be emptied once the next is asked for."""
-    from lxml import etree  # Kept out of the start-up of commands that read no XML.
+class XmlStream:
+    """Parses a chunk at a time. The reader must call `forget` as it goes, which keeps the tree small."""
 
-    if "<!ENTITY" in entry.head_text:
-        raise AppError(messages.ENTITIES)
-    parser = etree.XMLPullParser(
-        tag=[f"{{*}}{name}" for name in names],
-        resolve_entities=False,
-        huge_tree=True,  # Message backups hold whole videos in one attribute.
-        remove_comments=True,
-        remove_blank_text=True,
-        collect_ids=False,
-    )
-    record_bytes, is_fed = 0, False
-    try:
-        for index, chunk in enumerate(repair(chunks_of(entry))):
-            parser.feed(chunk if index else chunk.lstrip())
-            element = None
-            for _, element in parser.read_events():
-                yield element
-            record_bytes += len(chunk)
-            if element is not None:
-                record_bytes = 0
-                _forget_up_to(element)
-            elif record_bytes > limits.MAX_RECORD_BYTES:
-                raise AppError(_HUGE_RECORD)
-        element, is_fed = None, True
-        parser.close()
-    except etree.XMLSyntaxError as error:
-        if not is_fed:  # What closing ends is a half-written element.
-            yield from (element for _, element in parser.read_events())
-        # Trackers often use a prefix for their extensions without declaring it, which harms nothing.
-        if {problem.domain_name for problem in parser.feed_error_log} != {"NAMESPACE"}:
-            raise AppError(messages.CUT_OFF) from error
+    def __init__(self, entry: Entry, repair: Callable[[Iterator[bytes]], Iterator[bytes]] = iter) -> None:
+        if "<!ENTITY" in entry.head_text:
+            raise AppError(messages.ENTITIES)
+        self._chunks = repair(chunks_of(entry))
+        self._held_bytes = 0
 
+    def batches(self, names: Iterable[str], events: tuple[str, ...]) -> Iterator[list[tuple[str, Any]]]:
+        """For each chunk, the starts or ends of elements with these local names."""
+        from lxml import etree  # Kept out of the start-up of commands that read no XML.
 
-def _forget_up_to(element: Any) -> None:
-    element.clear()
-    while (parent := element.getparent()) is not None:
-        del parent[: parent.index(element)]
-        element = parent
+        parser = etree.XMLPullParser(
+            events,
+            tag=[f"{{*}}{name}" for name in names],
+            resolve_entities=False,
+            huge_tree=True,  # Message backups hold whole videos in one attribute.
+            remove_comments=True,
+            remove_blank_text=True,
+            collect_ids=False,
+        )
+        is_fed = False
+        try:
+            for index, chunk in enumerate(self._chunks):
+                self._held_bytes += len(chunk)
+                if self._held_bytes > limits.MAX_RECORD_BYTES:
+                    raise AppError(_HUGE_RECORD)
+                parser.feed(chunk if index else chunk.lstrip())
+                yield list(parser.read_events())
+            is_fed = True
+            parser.close()
+        except etree.XMLSyntaxError as error:
+            if not is_fed:  # What closing ends is a half-written element.
+                yield list(parser.read_events())
+            # Trackers often use a prefix for their extensions without declaring it, which harms nothing.
+            if {problem.domain_name for problem in parser.feed_error_log} != {"NAMESPACE"}:
+                raise AppError(messages.CUT_OFF) from error
+
+    def elements(self, names: Iterable[str], event: str = "end") -> Iterator[Any]:
+        """One by one, forgetting each. At its start, an element has its attributes but no children."""
+        for batch in self.batches(names, (event,)):
+            yield from (element for _, element in batch)
+            if batch:
+                self.forget(before=batch[-1][1])
+
+    def forget(self, *, before: Any) -> None:
+        self._held_bytes = 0
+        while (parent := before.getparent()) is not None:
+            del parent[: parent.index(before)]
+            before = parent
 
 
 def local_name(element: Any) -> str:

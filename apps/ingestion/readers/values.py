@@ -2,8 +2,14 @@
 
 import math
 import time
+import warnings
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
+
+import numpy as np
+
+from apps.core.geo import Floats
 
 EARLIEST_S = 631_152_000  # 1990: an earlier time comes from a clock that was never set.
 
@@ -33,6 +39,22 @@ def instant(value: Any) -> float:
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
     count = number(value)
     return count / 1000 if count > 1e11 else count
+
+
+def numbers(texts: list[str]) -> Floats:
+    try:
+        return np.array(texts, dtype=float)
+    except ValueError:
+        return np.array([number(one) for one in texts])
+
+
+def instants(texts: list[str]) -> Floats:
+    """As `instant` for each, and several times as fast if all are in UTC."""
+    utc = [one[:-1] for one in texts if one[-1] == "Z" and len(one) > 19]
+    if len(utc) == len(texts):
+        with suppress(ValueError, Warning), warnings.catch_warnings(action="error"):
+            return np.array(utc, dtype="datetime64[us]").astype(np.int64) / 1e6
+    return np.array([instant(one) for one in texts])
 
 
 def _spelled_instant(text: str) -> float:
