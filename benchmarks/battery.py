@@ -28,8 +28,8 @@ def compare(name: str, learned_from: Minutes, replayed_on: Minutes) -> None:
     ]
     error, outing, fixes = 100 * np.abs(gaps).max(axis=0)
     print(
-        f"{name} ({len(replayed_on) / MINUTES_A_DAY:.0f} days, {len(front)} plans, {took_s:.2f} s): worst gap in points:"
-        f" error {error:.1f}, on outings {outing:.1f}, fixes {fixes:.1f}"
+        f"{name} ({len(replayed_on) / MINUTES_A_DAY:.0f} days, {len(front)} plans, {took_s:.2f} s):"
+        f" worst gap in points: error {error:.1f}, on outings {outing:.1f}, fixes {fixes:.1f}"
     )
     choices = three_choices(outcomes).values()
     print("   ", *(f"{o.intervals_min} {o.fixes_a_day:.0f} fixes {o.outing_error:.0%}" for o in choices), sep="  ")

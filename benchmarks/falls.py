@@ -38,8 +38,9 @@ def main(data: Path) -> None:
             kept = (np.arange(len(time_s)) % 5 != 2) | (not thin) | (len(time_s) / np.ptp(time_s) < 45)
             found[index] = count(Motion(time_s[kept], accel[kept]), "wrist", checklists[trial.person])
         print(
-            f"{name}: {np.mean(found[fell] > 0):.1%} of {fell.sum()} falls, specificity {np.mean(found[~fell] == 0):.1%}"
-            f" of {(~fell).sum()} trials; {found[~fell].sum() / hours[~fell].sum():.1f} false falls an hour;"
+            f"{name}: {np.mean(found[fell] > 0):.1%} of {fell.sum()} falls,"
+            f" specificity {np.mean(found[~fell] == 0):.1%} of {(~fell).sum()} trials;"
+            f" {found[~fell].sum() / hours[~fell].sum():.1f} false falls an hour;"
             f" older people: {found[older].sum()} in {older.sum()} trials ({60 * hours[older].sum():.0f} min)"
         )
     peaks = np.array([length(trial.motion.accel).max() for trial in trials])

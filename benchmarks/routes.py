@@ -30,8 +30,9 @@ ROUTES = {
 }
 
 
-def fixes_at(points: Floats, accuracy_m: float = 0) -> Fixes:
-    return Fixes.of(np.arange(len(points)), *from_metres(*points.T, 60.2, 24.8), np.full(len(points), accuracy_m))
+def fixes_at(points: Floats, accuracy_m: float = 0, day: int = 0) -> Fixes:
+    time_s = day * 86_400 + np.arange(len(points))
+    return Fixes.of(time_s, *from_metres(*points.T, 60.2, 24.8), np.full(len(points), accuracy_m))
 
 
 def labelled(route: Floats, count: int, gap_m: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
@@ -56,7 +57,7 @@ def points_beside_the_network(gap_m: float) -> None:
         on, off = labelled(route, TESTED, gap_m, rng)
         drawn = fixes_at(route[::31])
         for how, trips, given in (
-            ("learned from walks", list(enumerate(map(fixes_at, walks))), []),
+            ("learned from walks", [fixes_at(points, day=day) for day, points in enumerate(walks)], []),
             ("drawn", [], [(drawn.lat, drawn.lon)]),
         ):
             started = time.process_time()
@@ -83,7 +84,7 @@ def made_up_walks() -> None:
         life = life_generate(seed, days=168)
         fixes, split_s = fixes_record(life), life.clock_s(life.days[84])
         past = [trip for trip in life.trips if trip.end_s < split_s]
-        ways = Ways.learn((int(trip.start_s // 86_400), fixes.between(trip.start_s, trip.end_s)) for trip in past)
+        ways = Ways.learn(fixes.between(trip.start_s, trip.end_s) for trip in past)
         for trip in life.trips[len(past) :]:
             recorded = fixes.between(trip.start_s - 600, trip.end_s + 600)
             repeats = sum(old.route is trip.route for old in past)
@@ -118,7 +119,7 @@ def real_journeys(data: Path) -> None:
         if not all(len({o for o, _, taken in others if name in [t[0] for t in taken]}) >= 2 for name, _, _ in legs):
             continue
         if outing not in learned:
-            learned[outing] = Ways.learn((other, trace) for other, trace, _ in others)
+            learned[outing] = Ways.learn(trace for _, trace, _ in others)
         ways = learned[outing]
         false += len(find_concerns(fixes, ways))
         hours, judged = hours + np.ptp(fixes.time_s) / 3600, judged + 1

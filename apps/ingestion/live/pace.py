@@ -20,6 +20,7 @@ Fix = tuple[float, float, float]  # time_s, lat, lon
 
 
 class Pace(TypedDict):
+    choice: str
     home: list[float] | None
     intervals_s: list[int]  # in the order of CONTEXTS
 

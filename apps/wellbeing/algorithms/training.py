@@ -61,7 +61,7 @@ def choose_classifier(parts: Sequence[Examples]) -> Choice:
     grid = [
         {"model": [SVC()], "model__C": [0.3, 3], "model__gamma": [width / rows.shape[1] for width in (0.3, 1)]},
         {"model": [DecisionTreeClassifier(random_state=0)], "model__max_depth": [4, 8]},
-        {"model": [RandomForestClassifier(40, min_samples_leaf=5, max_samples=0.5, random_state=0)]},
+        {"model": [RandomForestClassifier(40, max_samples=0.5, random_state=0)], "model__min_samples_leaf": [5, 20]},
     ]
     search = GridSearchCV(Pipeline([("scale", StandardScaler()), ("model", SVC())]), grid, cv=GroupKFold(FOLDS))
     search.fit(rows, labels, groups=people)

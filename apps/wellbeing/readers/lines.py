@@ -29,7 +29,10 @@ def entry_lines(entry: Entry) -> list[Floats]:
 
 
 def lines_checked(found: list[Any]) -> list[Floats]:
-    lines = [np.array(points, dtype=float).reshape(len(points), 2) for points in found]
+    try:
+        lines = [np.array(points, dtype=float).reshape(len(points), 2) for points in found]
+    except (ValueError, TypeError, OverflowError) as error:
+        raise AppError("Each point of a route needs a latitude and a longitude, as numbers.") from error
     lines = [line[is_position(*line.T)] for line in lines]
     lines = [line for line in lines if line_length_m(line) > 0]
     if not lines:

@@ -1,0 +1,67 @@
+"""Routes and trips as GeoJSON for the shared map."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from apps.core.fixes import Fixes
+from apps.events.models import Place
+from apps.ontology.place_types import HOME
+from apps.patients.models import Patient
+from apps.wellbeing.algorithms.motion import runs
+from apps.wellbeing.algorithms.ways import OFF, ON, UNSURE
+from apps.wellbeing.models import Route
+
+MOST_POINTS = 400  # of one line
+Feature = dict[str, Any]
+
+
+def collection(*groups: Iterable[Feature]) -> Feature:
+    return {"type": "FeatureCollection", "features": [feature for group in groups for feature in group]}
+
+
+def _feature(shape: str, coordinates: Any, **properties: Any) -> Feature:
+    return {"type": "Feature", "geometry": {"type": shape, "coordinates": coordinates}, "properties": properties}
+
+
+def _line(lat: Any, lon: Any, **properties: Any) -> Feature:
+    kept = np.linspace(0, len(lat) - 1, min(len(lat), MOST_POINTS)).astype(int)
+    return _feature("LineString", np.column_stack((lon, lat))[kept].round(5).tolist(), **properties)
+
+
+def point(lat: float, lon: float, **properties: Any) -> Feature:
+    return _feature("Point", [round(lon, 5), round(lat, 5)], **properties)
+
+
+def trip_lines(fixes: Fixes, states: Any, name: str = "", kind: str = "route") -> Iterator[Feature]:
+    """Coloured by whether each part is on the known ways. Vague fixes would only draw spikes."""
+    states = np.full(len(fixes), ON) if states is None else states
+    fixes, states = fixes[states != UNSURE], states[states != UNSURE]
+    for start, stop in zip(*runs(states), strict=True):
+        part = fixes[max(start - 1, 0) : stop]
+        if len(part) > 1:
+            yield _line(part.lat, part.lon, kind="off" if states[start] == OFF else kind, id=name)
+
+
+def route_lines(routes: Iterable[Route]) -> Iterator[Feature]:
+    for route in routes:
+        for line in map(np.array, route.lines):
+            yield _line(line[:, 0], line[:, 1], kind="given", id=str(route.id))
+
+
+def home_of(patient: Patient) -> tuple[float, float] | None:
+    if patient.home_lat is not None and patient.home_lon is not None:
+        return patient.home_lat, patient.home_lon
+    homes = Place.objects.filter(patient=patient, type=HOME, merged_into=None).exclude(lat=None)
+    found: Any = homes.order_by("-events__end").values_list("lat", "lon").first()
+    return found
+
+
+def landmarks(patient: Patient, places: Iterable[Place | None] = ()) -> Iterator[Feature]:
+    if home := home_of(patient):
+        yield point(*home, kind="home", label=_("Home"))
+    for place in dict.fromkeys(places):
+        if place and place.name and not place.is_home and place.lat is not None and place.lon is not None:
+            yield point(place.lat, place.lon, kind="place", label=place.name)
