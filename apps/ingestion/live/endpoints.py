@@ -27,14 +27,14 @@ MESSAGES_A_MINUTE = 60_000
 UPLOADS_A_MINUTE = 600
 
 
-def _too_fast(device: Device, limit: int) -> bool:
+def too_fast(device: Device, limit: int) -> bool:
     """Counted in memory: the database's rate limit would cost more than the fix itself."""
     key = f"sent:{device.id}:{time.time() // 60}"
     cache.add(key, 0, 120)
     return cache.incr(key) > limit
 
 
-def _try_later() -> JsonResponse:
+def try_later() -> JsonResponse:
     # Never 429: OwnTracks on an iPhone deletes a message that gets any 4xx.
     return JsonResponse({"error": "The server is busy."}, status=503, headers={"Retry-After": "60"})
 
@@ -47,8 +47,8 @@ def positions(request: HttpRequest, kind: str, device_secret: str = "") -> HttpR
         device = device_of(request, kind, device_secret)
         if device is None:
             return unknown_device()
-        if _too_fast(device, MESSAGES_A_MINUTE):
-            return _try_later()
+        if too_fast(device, MESSAGES_A_MINUTE):
+            return try_later()
         body, settings = request.read(MAX_MESSAGE_BYTES + 1), {}
         if len(body) > MAX_MESSAGE_BYTES:
             Device.objects.filter(id=device.id).update(problem=Device.Problem.TOO_LARGE)
@@ -57,7 +57,7 @@ def positions(request: HttpRequest, kind: str, device_secret: str = "") -> HttpR
             settings = report_receive(device=device, report=protocol.read(Message(body, query, time.time())))
     except DatabaseError:
         logging.getLogger(__name__).exception("A phone's message could not be stored")
-        return _try_later()
+        return try_later()
     return JsonResponse(protocol.reply(settings), safe=False)
 
 
@@ -74,8 +74,8 @@ def photos(request: HttpRequest, device_secret: str = "") -> HttpResponse:
             if not as_page:
                 return JsonResponse({"stored": 0, "refused": []})
             return _sender_page(request, device, stored=request.GET.get("sent", ""))
-        if _too_fast(device, UPLOADS_A_MINUTE):
-            return _try_later()
+        if too_fast(device, UPLOADS_A_MINUTE):
+            return try_later()
         files: list[tuple[str, Any]] = [(request.GET.get("name", ""), request)]
         if request.content_type == "multipart/form-data":
             files = [(file.name or "", file) for field in request.FILES for file in request.FILES.getlist(field)]

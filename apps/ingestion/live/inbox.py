@@ -1,11 +1,13 @@
 """Live fixes land in small rows, which is quick and safe, and a job then files them in the packed track."""
 
+import threading
 from collections import defaultdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
 import numpy as np
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from apps.core.fixes import Fixes
@@ -19,34 +21,68 @@ from apps.ingestion.models import Delivery, Device
 from apps.ingestion.photo_times import photos_rezone
 from apps.ingestion.tracks import track_store
 from apps.patients.consent import may_keep
-from apps.patients.models import Patient
+from apps.patients.models import Patient, Purpose
 
 FILED_AFTER_S = 2  # Gathers a backlog, which arrives one fix at a time, into few rewrites of the day.
 _DELIVERIES_PER_WRITE = 500
+_BURST = timedelta(seconds=1)
+# Threads queue here, where they wake at once; waiting for SQLite's own lock means sleeping and trying again.
+_WRITING = threading.Lock()
 _PACED_IF_WITHIN = timedelta(minutes=30)
 
 
 def report_receive(*, device: Device, report: Report) -> dict[str, Any]:
     """When it returns, the fixes that may be kept are on disk. Gives the settings to send to the phone, if any."""
-    fixes = report.fixes()
-    allowed = may_keep(device.patient, np.append(fixes.time_s, report.battery_s)) & device.patient.tracking_on
+    fixes, now = report.fixes(), timezone.now()
+    times_s = np.append(fixes.time_s, report.battery_s or report.received_s)
+    is_clear, is_being_filed = _glance(device, moment(times_s.min()))
+    allowed = (
+        np.full(len(times_s), True) if is_clear else may_keep(device.patient, times_s) & device.patient.tracking_on
+    )
     fixes = fixes[allowed[:-1]]
-    changes: dict[str, Any] = {"last_seen_at": timezone.now()}
+    changes: dict[str, Any] = {"last_seen_at": now}
     if problem := _problem(report):
         changes["problem"] = problem
     if len(fixes) and (device.last_fix_at is None or moment(fixes.time_s[-1]) > device.last_fix_at):
         # A clock that runs ahead must not hide a later silence.
-        changes |= {"last_fix_at": min(moment(fixes.time_s[-1]), timezone.now()), "problem": ""}
-        changes |= _pace_changes(device, fixes)
-    with transaction.atomic():
+        changes |= {"last_fix_at": min(moment(fixes.time_s[-1]), now), "problem": ""} | _pace_changes(device, fixes)
+    if allowed[-1]:
+        changes |= battery_changes(device, report)
+    with _WRITING, transaction.atomic():
         if len(fixes):
             columns = np.nan_to_num(fixes.columns).tolist()
-            Delivery.objects.create(patient=device.patient, device=device, columns=columns)
-            job_enqueue("ingestion.file_live", patient_id=device.patient_id, delay_s=FILED_AFTER_S)
-        if allowed[-1]:
-            changes |= battery_changes(device, report)
-        Device.objects.filter(id=device.id).update(**changes)
+            Delivery.objects.create(patient_id=device.patient_id, device=device, columns=columns)
+            if not is_being_filed:
+                inbox_file_soon(device.patient_id)
+        if _is_news(device, changes):
+            Device.objects.filter(id=device.id).update(**changes)
     return changes.get("pace_sent") or {}
+
+
+def _glance(device: Device, earliest: datetime) -> tuple[bool, bool]:
+    """Whether `may_keep` would surely allow all from then on, and whether earlier fixes still wait to be filed.
+
+    One written-out query in place of four built ones: building them was most of what a fix cost.
+    """
+    query = """
+        SELECT tracking_on
+            AND EXISTS (SELECT 1 FROM patients_consent WHERE patient_id = p.id AND purpose = %s AND ended_at IS NULL)
+            AND NOT EXISTS (SELECT 1 FROM patients_pause WHERE patient_id = p.id AND ("end" IS NULL OR "end" >= %s)),
+            EXISTS (SELECT 1 FROM ingestion_delivery WHERE patient_id = p.id)
+        FROM patients_patient p WHERE p.id = %s
+    """
+    values = [Purpose.LOCATION.value, connection.ops.adapt_datetimefield_value(earliest), device.patient_id.hex]
+    with connection.cursor() as cursor:
+        cursor.execute(query, values)
+        return cursor.fetchone() or (False, False)
+
+
+def _is_news(device: Device, changes: dict[str, Any]) -> bool:
+    """In a burst, the device's row is not rewritten merely because its times have moved on."""
+    if device.last_seen_at is None or changes["last_seen_at"] - device.last_seen_at > _BURST:
+        return True
+    before = {name: getattr(device, name) for name in changes}
+    return any(value != before[name] and not (name.endswith("_at") and before[name]) for name, value in changes.items())
 
 
 def _problem(report: Report) -> str:
@@ -66,9 +102,15 @@ def _pace_changes(device: Device, fixes: Fixes) -> dict[str, Any]:
     return {"pace_fix": latest} | ({"pace_sent": settings} if settings != device.pace_sent else {})
 
 
+def inbox_file_soon(patient_id: UUID) -> None:
+    job_enqueue("ingestion.file_live", patient_id=patient_id, delay_s=FILED_AFTER_S)
+
+
 def inbox_file(*, patient: Patient) -> None:
     """Rows go only after their fixes are in the track; filing them twice changes nothing."""
     waiting = Delivery.objects.filter(patient=patient, created_at__lte=timezone.now())
+    if waiting.exists():
+        inbox_file_soon(patient.id)  # Fixes that arrive while others wait ask for no job of their own.
     while rows := list(waiting.values_list("id", "device_id", "columns")[:_DELIVERIES_PER_WRITE]):
         by_device = defaultdict(list)
         for _, device_id, columns in rows:

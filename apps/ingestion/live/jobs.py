@@ -1,9 +1,9 @@
 from apps.core.jobs import JobKind
 from apps.core.models import Job
 from apps.ingestion.live.folders import folder_scan, folder_scan_soon
-from apps.ingestion.live.inbox import inbox_file
+from apps.ingestion.live.inbox import inbox_file, inbox_file_soon
 from apps.ingestion.live.watch import phones_watch
-from apps.ingestion.models import Device
+from apps.ingestion.models import Delivery, Device
 from apps.patients.models import Patient
 
 _FOLDERS = Device.objects.filter(kind=Device.Kind.FOLDER, revoked_at=None)
@@ -16,6 +16,8 @@ def file_live(job: Job) -> None:
 
 def watch_devices(job: Job) -> None:
     phones_watch()
+    for patient_id in Delivery.objects.values_list("patient_id", flat=True).distinct():
+        inbox_file_soon(patient_id)  # whose job was lost with a restore, or given up
     for device in _FOLDERS.all():
         folder_scan_soon(device)
 
