@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Literal
 
 from apps.core.geo import distance_m
 from apps.dashboard.demo.life import Habit, Life
@@ -23,9 +24,14 @@ class Found:
 
 @dataclass(slots=True)
 class Score:
-    """`exact` also demands the right period and the very same weekdays, and counts a second find as wrong."""
+    """Three ways to count, each stricter than the one before.
 
-    exact: bool
+    "any day": a routine is right if its place and time are, on a weekday of the habit; one such finds the habit.
+    "all days": a habit is found only if those routines together give exactly its weekdays.
+    "exact": one routine must give the habit's period and weekdays, and any other about it is wrong.
+    """
+
+    rule: Literal["any day", "all days", "exact"]
     right: int = 0
     wrong: int = 0
     recalled: int = 0
@@ -45,24 +51,25 @@ class Score:
         return self.recalled / max(self.recalled + self.missed, 1)
 
     def add(self, life: Life, routines: list[Found]) -> None:
-        matched: set[Habit] = set()
+        matched: dict[Habit, set[int]] = {}
         for routine in routines:
             habit = next((habit for habit in life.habits if self._matches(routine, habit, life)), None)
-            if habit is None or (self.exact and habit in matched):
+            if habit is None or (self.rule == "exact" and habit in matched):
                 self.wrong += 1
                 continue
             self.right += 1
-            matched.add(habit)
+            matched.setdefault(habit, set()).update(routine.weekdays)
             self.start_errors_min.append(abs(routine.minute - habit.start_min))
         seen = Counter(visit.habit for visit in life.visits if life.day_of(visit.start_s) not in life.silent_days)
         findable = {habit for habit in life.habits if seen[habit] >= FEWEST_OBSERVED}
-        self.recalled += len(findable & matched)
-        self.missed += len(findable - matched)
+        found = {habit for habit, days in matched.items() if self.rule == "any day" or days == set(habit.weekdays)}
+        self.recalled += len(findable & found)
+        self.missed += len(findable - found)
 
     def _matches(self, routine: Found, habit: Habit, life: Life) -> bool:
         if not is_about(routine, habit, life):
             return False
-        if self.exact:
+        if self.rule == "exact":
             same_reach = (routine.lat is None) == (len(habit.spots) > 1)
             return same_reach and (routine.period, routine.weekdays) == (habit.period, habit.weekdays)
         return not habit.weekdays or not set(routine.weekdays).isdisjoint(habit.weekdays)

@@ -9,26 +9,35 @@ from sklearn.exceptions import ConvergenceWarning
 from apps.core.geo import Floats
 from apps.ontology.place_types import edge_distance
 from apps.routines.algorithms.similarity import Moments, similarity
-from apps.routines.algorithms.timeline import DAY_MIN, weekday_of
+from apps.routines.algorithms.timeline import DAY_MIN, Ints, weekday_of
 from benchmarks.routines.scoring import SAME_TIME_MIN, Found
 
 
-def routines_find(moments: Moments, types: list[str], *, threshold: float, fewest: int) -> list[Found]:
-    """`fewest` is the smallest neighbourhood that counts. Centres that say the same are reported once."""
-    alike = np.array([similarity(moments, index, _edges(own, types)) for index, own in enumerate(types)])
-    neighbourhoods = sorted({tuple(np.flatnonzero(row >= threshold)) for row in alike}, key=len, reverse=True)
-    routines: list[Found] = []
-    for members in (np.array(members) for members in neighbourhoods if len(members) >= fewest):
+class Baseline:
+    def __init__(self, moments: Moments, types: list[str]) -> None:
+        self.moments, self.types = moments, types
+        self.alike = np.array([similarity(moments, index, _edges(own, types)) for index, own in enumerate(types)])
+        self._centres: dict[tuple[int, ...], Found] = {}
+
+    def routines(self, *, threshold: float, fewest: int) -> list[Found]:
+        """`fewest` is the smallest neighbourhood that counts. Centres that say the same are reported once."""
+        neighbourhoods = {tuple(np.flatnonzero(row >= threshold).tolist()) for row in self.alike}
+        routines: list[Found] = []
+        for members in sorted((one for one in neighbourhoods if len(one) >= fewest), key=len, reverse=True):
+            if members not in self._centres:
+                self._centres[members] = self._centre(np.array(members))
+            if not any(_same(self._centres[members], other) for other in routines):
+                routines.append(self._centres[members])
+        return routines
+
+    def _centre(self, members: Ints) -> Found:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            labels = KMeans(2, n_init=1, random_state=0).fit_predict(alike[np.ix_(members, members)])
+            labels = KMeans(2, n_init=1, random_state=0).fit_predict(self.alike[np.ix_(members, members)])
         larger = members[labels == np.bincount(labels).argmax()]
-        centre = larger[alike[np.ix_(larger, larger)].sum(axis=1).argmax()]
-        weekday = int(weekday_of(moments.clock[centre] // DAY_MIN))
-        minute = float(np.mean(moments.clock[larger] % DAY_MIN))
-        routine = Found(moments.lat[centre], moments.lon[centre], types[centre], (weekday,), minute)
-        if not any(_same(routine, other) for other in routines):
-            routines.append(routine)
-    return routines
+        centre = larger[self.alike[np.ix_(larger, larger)].sum(axis=1).argmax()]
+        weekday = int(weekday_of(self.moments.clock[centre] // DAY_MIN))
+        minute = float(np.mean(self.moments.clock[larger] % DAY_MIN))
+        return Found(self.moments.lat[centre], self.moments.lon[centre], self.types[centre], (weekday,), minute)
 
 
 def _edges(own: str, types: list[str]) -> Floats:

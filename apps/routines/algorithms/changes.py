@@ -25,9 +25,16 @@ def changes_follow(habits: list[Habit], visits: Visits, watched: Coverage) -> li
         if index is None:
             joined.append(habit)
         else:
-            old = joined[index]
-            joined[index] = replace(habit, first_day=old.first_day, rows=np.union1d(old.rows, habit.rows))
+            joined[index] = _join(joined[index], habit, visits)
     return [_with_latest_time(_with_latest_days(habit, visits, watched), visits) for habit in joined]
+
+
+def _join(old: Habit, new: Habit, visits: Visits) -> Habit:
+    # Fewer days are at first the old habit fading, which carers should see; only later are they the new normal.
+    fewer_days = set(new.schedule.weekdays) < set(old.schedule.weekdays)
+    fading = fewer_days and visits.day[new.rows[-1]] - visits.day[old.rows[-1]] < _RECENT_DAYS
+    schedule = old.schedule if fading else new.schedule
+    return replace(new, schedule=schedule, first_day=old.first_day, rows=np.union1d(old.rows, new.rows))
 
 
 def _continues(old: Habit, new: Habit, visits: Visits) -> bool:

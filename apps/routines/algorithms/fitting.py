@@ -13,10 +13,13 @@ from apps.routines.algorithms.timeline import DAY_MIN, UNKNOWN, Bools, Coverage,
 
 FEWEST_VISITS = 4
 _CONTEXT_DAYS = 120
+_FIRST_REACH_MIN = 75.0
+# Even with no habits, leaving crowds into the morning and returning into the evening.
+_HOME_SURPRISE_DISCOUNT = 4
 _LEAST_KEPT_SHARE = 0.5
 _ONE_PLACE_SHARE = 0.75  # With more at one place, a habit is about that place and not its kind
-# Log-likelihood ratios of a kept and a missed day, for "the habit is alive" against "it is not".
-_KEPT_GAIN, _MISSED_LOSS = 2.5, 1.2
+# How many misses one visit makes up for: first generously, then, for a habit with a long faded tail, less so.
+_MISSES_OUTWEIGHED = (4.5, 1.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,7 @@ def habit_fit(evidence: Evidence, subject: Subject, seed: Ints) -> Habit | None:
     own = np.flatnonzero(selected)
     calendar = np.arange(first - _CONTEXT_DAYS, last + _CONTEXT_DAYS + 1)
 
-    minute, reach = _densest(everything.minute[seed]), reach_min(0)
+    minute, reach = _densest(everything.minute[seed]), _FIRST_REACH_MIN
     for _ in range(2):
         near = nearest_each_day(visits, own[np.abs(visits.minute[own] - minute) <= reach], minute)
         near = _without_odd_weekdays(visits, near, minute)
@@ -67,6 +70,7 @@ def habit_fit(evidence: Evidence, subject: Subject, seed: Ints) -> Habit | None:
     )
     # The span was chosen to fit, out of all the spans of its length in the diary.
     surprise -= log(max(1, (everything.day[-1] - everything.day[0]) / (last - first + 7)))
+    surprise -= _HOME_SURPRISE_DISCOUNT * subject.is_home
     length_min = float(np.median(visits.length_min[kept]))
     return Habit(subject, schedule, minute, spread, length_min, int(first), context[kept], surprise)
 
@@ -94,9 +98,13 @@ def _without_odd_weekdays(visits: Visits, rows: Ints, minute: float) -> Ints:
 
 def _best_run(happened: Bools) -> slice:
     """The stretch of due days in which the habit was most clearly alive (the maximum subarray)."""
-    total = np.r_[0, np.cumsum(np.where(happened, _KEPT_GAIN, -_MISSED_LOSS))]
-    end = int(np.argmax(total - np.minimum.accumulate(total)))
-    return slice(int(np.argmin(total[: end + 1])), end)
+    for gain in _MISSES_OUTWEIGHED:
+        total = np.r_[0, np.cumsum(np.where(happened, gain, -1))]
+        end = int(np.argmax(total - np.minimum.accumulate(total)))
+        run = slice(int(np.argmin(total[: end + 1])), end)
+        if np.count_nonzero(happened[run]) >= _LEAST_KEPT_SHARE * (run.stop - run.start):
+            break
+    return run
 
 
 def _suits(subject: Subject, schedule: Schedule, places: Ints) -> bool:

@@ -12,8 +12,8 @@ from apps.routines.algorithms.pattern import Habit, Subject, nearest_each_day, s
 from apps.routines.algorithms.schedule import EVERY_DAY, Schedule, month_day_of
 from apps.routines.algorithms.timeline import DAY_MIN, LEAVING, UNKNOWN, Bools, Ints, Timeline, Visits, weekday_of
 
-FALSE_HABITS_PER_LIFE = 0.05
-_NEIGHBOUR_MIN = 40
+FALSE_HABITS_PER_LIFE = 0.1
+_NEIGHBOUR_MIN = 50
 _MOST_ROUNDS = 6
 _SAME_CLUSTER_SHARE = 0.7
 _FRAMING_SHARE = 0.6
