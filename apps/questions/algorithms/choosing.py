@@ -125,11 +125,11 @@ def plan(
     return pairs
 
 
-def best_for(relative: Relative, gaps: Iterable[Gap]) -> list[Gap]:
+def best_for(relative: Relative, gaps: Iterable[Gap], *, min_chance: float) -> list[Gap]:
     """For someone who has come to help: the gaps that they are best placed to fill, whoever else was asked."""
     return heapq.nlargest(
         relative.budget,
-        (gap for gap in gaps if relative.key not in gap.asked),
+        (gap for gap in gaps if relative.key not in gap.asked and chance_of_knowing(relative, gap) >= min_chance),
         key=lambda gap: gap.worth * chance_of_knowing(relative, gap) / (1 + len(gap.awaited)),
     )
 

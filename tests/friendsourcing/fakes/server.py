@@ -19,7 +19,7 @@ class Request:
 
 @dataclass
 class Fault:
-    """For the next call whose path ends with `ending`: send `reply` (None drops the connection), perhaps after acting."""
+    """The next call whose path has this `ending` gets `reply`, perhaps after acting. None drops the connection."""
 
     ending: str
     reply: tuple | None

@@ -1,6 +1,6 @@
 import pytest
 
-from apps.friendsourcing.algorithms import matching
+from apps.questions.algorithms import matching
 
 PLACES = ["Café Central", "Jardim da Estrela", "Pastelaria Estrela", "St Mary's Church", "Pier 39"]
 PEOPLE = {1: "Maria Silva", 2: "João Costa", 3: "Ana Costa", 4: "Ana Reis", 5: "Margaret", 6: "Paula"}

@@ -1,11 +1,13 @@
 """Reading a typed reply, in English or Portuguese. What is in doubt matches nothing and goes to a carer."""
 
 import re
-import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from rapidfuzz.distance import OSA
+
+from apps.core.text import plain
 
 # A longer text is a story, in which a place or a name may be mentioned for any reason.
 MAX_WORDS = 40
@@ -26,6 +28,7 @@ DOUBT = _set(
     "not never wasnt werent isnt didnt dont couldnt cant without except neither nor or maybe perhaps "
     "nao nunca nem sem exceto ou talvez"
 )
+BOUNDS = _set("before after until since antes depois ate desde")
 MYSELF = _set("me myself eu comigo mim")
 NUMBER = re.compile(r"(?:(?:option|number|no|nr|n|opcao|numero|a|o|its|e) )*(\d{1,2})")
 DONT_KNOW = re.compile(
@@ -43,30 +46,29 @@ NO = re.compile(r"(?:no|nope|n|nao)(?: it didnt| it did not| aconteceu| foi)?")
 
 def words(text: str) -> list[str]:
     """Lower case, without accents, apostrophes or punctuation."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", re.sub("['’]", "", letters))
+    return re.findall(r"[^\W_]+", re.sub("['’]", "", plain(text)))
 
 
-def plain(text: str) -> str:
+def bare(text: str) -> str:
     return " ".join(words(text))
 
 
 def says_dont_know(text: str) -> bool:
-    return bool(DONT_KNOW.fullmatch(plain(text)))
+    return bool(DONT_KNOW.fullmatch(bare(text)))
 
 
 def says_alone(text: str) -> bool:
-    return bool(ALONE.fullmatch(plain(text)))
+    return bool(ALONE.fullmatch(bare(text)))
 
 
 def match_yes_no(text: str) -> bool | None:
-    said = plain(text) or {"👍": "yes", "👎": "no"}.get(text.strip()[:1], "")
+    said = bare(text) or {"👍": "yes", "👎": "no"}.get(text.strip()[:1], "")
     return True if YES.fullmatch(said) else False if NO.fullmatch(said) else None
 
 
 def match_number(text: str, count: int) -> int | None:
     """The index meant by "2", "#2" or "option 2"."""
-    found = NUMBER.fullmatch(plain(text))
+    found = NUMBER.fullmatch(bare(text))
     return int(found[1]) - 1 if found and 1 <= int(found[1]) <= count else None
 
 
@@ -108,14 +110,18 @@ def match_choice(text: str, choices: Sequence[str]) -> int | None:
     return best[0] if len(best) == 1 else None
 
 
+def split_names(text: str) -> list[str]:
+    return [name.strip() for name in re.split(r"(?i)[,;&\n]| and | e ", text) if words(name)]
+
+
 @dataclass(frozen=True)
 class PeopleMatch:
-    people: tuple[Hashable, ...] = ()
+    people: tuple[Any, ...] = ()
     # False when the text says more than was understood, so that a carer should read it.
     is_complete: bool = False
 
 
-def match_people(text: str, names: Mapping[Hashable, str], author: Hashable | None = None) -> PeopleMatch:
+def match_people(text: str, names: Mapping[Any, str], author: Hashable | None = None) -> PeopleMatch:
     """The known people whom the text names. A first name that two of them share names neither."""
     typed = words(text)
     known = {key: [word for word in words(name) if word not in LINKING] for key, name in names.items()}

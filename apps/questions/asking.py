@@ -1,0 +1,140 @@
+"""Putting questions to the people who are likeliest to know, within their weekly budgets."""
+
+from collections import defaultdict
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from apps.core.models import Site
+from apps.events.models import Event
+from apps.patients.links import open_links
+from apps.patients.models import Patient, Person
+from apps.questions.algorithms import choosing, worth
+from apps.questions.algorithms.choosing import Gap, Relative
+from apps.questions.kinds.base import is_recent
+from apps.questions.models import OPEN_STATES, Ask, Preferences, Question
+from apps.questions.states import askable, family_questions, questions_mark_sent
+
+WEEK = timedelta(days=7)
+# After this, silence counts as no reply and someone else is asked; the question stays on the page a while longer.
+AWAITED_FOR = timedelta(days=5)
+LISTED_FOR = timedelta(days=14)
+CHECKED_AFTER = timedelta(days=1)
+REMEMBERED_FOR = timedelta(days=180)
+
+
+def relatives_of(patient: Patient) -> QuerySet[Person]:
+    """The living people who have a link."""
+    linked = open_links().filter(patient=patient).values("person_id")
+    return Person.objects.filter(id__in=linked, is_listed=True).select_related("patient", "preferences")
+
+
+def may_message(patient: Patient) -> bool:
+    return not (patient.memorial or Site.load().paused)
+
+
+def asks_plan(*, patient: Patient) -> None:
+    people = [one for one in relatives_of(patient) if not Preferences.of(one).is_unsubscribed]
+    if not people or not may_message(patient):
+        return
+    now = timezone.now()
+    checks = family_questions(patient).filter(wants_check=True, closed_at__range=(now - LISTED_FOR, now - CHECKED_AFTER))
+    with transaction.atomic():
+        gaps, relatives = _situation(patient, people, [*askable(patient), *checks])
+        _put(choosing.plan(gaps, relatives))
+
+
+def asks_top_up(*, person: Person, extra: int = 0) -> None:
+    """For a relative who has opened their page: what is left of their week, or more if they ask for it."""
+    patient, preferences = person.patient, Preferences.of(person)
+    spent = Ask.objects.filter(person=person, created_at__gt=timezone.now() - WEEK).count()
+    if not extra and (spent >= preferences.weekly_budget or preferences.is_unsubscribed or patient.memorial):
+        return
+    if questions := list(askable(patient).exclude(asks__person=person)):
+        with transaction.atomic():
+            gaps, (relative,) = _situation(patient, [person], questions)
+            relative.budget = extra or relative.budget
+            min_chance = 0 if extra else choosing.MIN_CHANCE
+            _put([(gap, relative) for gap in choosing.best_for(relative, gaps, min_chance=min_chance)])
+
+
+def questions_for(person: Person) -> QuerySet[Question]:
+    """What was put to this person and still waits for them."""
+    asks = Ask.objects.filter(person=person, knew=None, created_at__gt=timezone.now() - LISTED_FOR)
+    waiting = Q(state__in=OPEN_STATES, id__in=asks.values("question_id"))
+    waiting |= Q(wants_check=True, id__in=asks.filter(is_check=True).values("question_id"))
+    return family_questions(person.patient).filter(waiting, in_conflict=False)
+
+
+def ask_reply(*, question: Question, person: Person, knew: bool) -> None:
+    Ask.objects.update_or_create(patient=question.patient, question=question, person=person, defaults={"knew": knew})
+    questions_mark_sent(questions=[question])
+
+
+def _put(pairs: list[tuple[Gap, Relative]]) -> None:
+    asked: list[tuple[Any, Any]] = [(gap.key, relative.key) for gap, relative in pairs]
+    Ask.objects.bulk_create(
+        (
+            Ask(patient_id=question.patient_id, question=question, person_id=person_id, is_check=not question.is_open)
+            for question, person_id in asked
+        ),
+        ignore_conflicts=True,
+    )
+    questions_mark_sent(questions=[question for question, _ in asked])
+
+
+def _situation(patient: Patient, people: list[Person], questions: list[Question]) -> tuple[list[Gap], list[Relative]]:
+    # Locks the patient, so that the job and a page cannot both spend one budget.
+    Patient.objects.select_for_update(no_key=True).get(id=patient.id)
+    now = timezone.now()
+    asks = Ask.objects.filter(Q(created_at__gt=now - REMEMBERED_FOR) | Q(question__in=questions), patient=patient)
+    history = list(asks.select_related("question__event", "question__media"))
+    gaps = _as_gaps([*questions, *(ask.question for ask in history)])
+    relatives = {
+        one.id: Relative(one.id, Preferences.of(one).weekly_budget, one.trust, one.lives_nearby, one.known_since_year)
+        for one in people
+    }
+    asked, awaited = defaultdict(set), defaultdict(set)
+    for ask in history:
+        asked[ask.question_id].add(ask.person_id)
+        is_awaited = ask.knew is None and now - ask.created_at < AWAITED_FOR
+        if is_awaited:
+            awaited[ask.question_id].add(ask.person_id)
+        if relative := relatives.get(ask.person_id):
+            relative.budget -= now - ask.created_at < WEEK
+            # A question that someone else answered first was not ignored.
+            if ask.question_id in gaps and not is_awaited and (ask.knew is not None or not ask.question.is_settled):
+                relative.learn(gaps[ask.question_id], knew=ask.knew)
+    open_gaps = [
+        replace(gaps[one.id], asked=frozenset(asked[one.id]), awaited=frozenset(awaited[one.id])) for one in questions
+    ]
+    return open_gaps, list(relatives.values())
+
+
+def _as_gaps(questions: list[Question]) -> dict[UUID, Gap]:
+    events = {one.event for one in questions if one.event}
+    company = Event.people.through.objects.filter(Q(event__in=events) | Q(event__place__in={e.place_id for e in events}))
+    present, regulars = defaultdict(set), defaultdict(set)
+    for event_id, person_id in company.filter(event__in=events).values_list("event_id", "person_id"):
+        present[event_id].add(person_id)
+    for place_id, person_id in company.exclude(event__place=None).values_list("event__place", "person_id").distinct():
+        regulars[place_id].add(person_id)
+    gaps = {}
+    for question in questions:
+        if (question.event or question.media) and question.id not in gaps:
+            start, place_id = question.subject.start, question.event and question.event.place_id
+            gaps[question.id] = Gap(
+                key=question,
+                worth=question.worth * (1 if question.is_open else worth.SECOND_OPINION_FACTOR),
+                is_recent=is_recent(question.subject),
+                year=start.year if start else None,
+                place=place_id,
+                present=frozenset(present[question.event_id]),
+                regulars=frozenset(regulars[place_id]),
+            )
+    return gaps

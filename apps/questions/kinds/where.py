@@ -1,0 +1,69 @@
+from django.utils.translation import gettext_lazy as _
+
+from apps.events.claims import Statement
+from apps.events.edits import describe, naming
+from apps.events.models import Claim, ClaimKind, Place
+from apps.ontology.place_types import is_sensitive
+from apps.patients.models import Person
+from apps.patients.visibility import Audience, Role, visible
+from apps.questions.algorithms.matching import bare, match_choice
+from apps.questions.kinds.base import Choice, Kind, Reading, Reply, Value
+from apps.questions.models import Question
+
+MOST_CHOICES = 4
+
+
+class Where(Kind):
+    name = "where"
+    icon = "map-pin"
+    wording = _("Where was this?")
+    hint = _("Reply with the name of the place.")
+    field_label = _("Somewhere else")
+    weight = 1.0
+    per_place = True
+    query = """
+        SELECT ?event WHERE {
+            ?event a rm:Event .
+            FILTER NOT EXISTS { ?event rm:hasPlace ?place . ?place rm:hasName ?name }
+        }"""
+
+    def choices(self, question: Question) -> list[Choice]:
+        return [Choice(name, name) for name in list(_types_by_name(question))[:MOST_CHOICES]]
+
+    def read(self, question: Question, reply: Reply, author: Person | None) -> Reading:
+        types = _types_by_name(question)
+        if reply.is_literal:
+            said = reply.text or next(iter(reply.picked), "")
+            name = next((known for known in types if bare(known) == bare(said)), " ".join(said.split()))
+        else:
+            names = [choice.label for choice in reply.offered]
+            index = match_choice(reply.text, names)
+            name = next(iter(reply.picked), "") if index is None else names[index]
+        return Reading({"text": name, "type": types.get(name, "")}, is_complete=True) if bare(name) else Reading()
+
+    def statements(self, question: Question, value: Value) -> list[Statement]:
+        place = question.place
+        if place is None:
+            # An outing with no position: it may have been at a place that the diary knows.
+            named = Place.objects.filter(patient=question.patient, merged_into=None).exclude(name="")
+            if known := next((one for one in named if bare(one.name) == bare(value["text"])), None):
+                return describe(question.subject, place=known)
+            place = Place.objects.create(patient=question.patient)
+        return [naming(place, name=value["text"], place_type=value["type"]), *describe(question.subject, place=place)]
+
+    def agree(self, one: Value, other: Value) -> bool:
+        return match_choice(one["text"], [other["text"]]) == 0 or match_choice(other["text"], [one["text"]]) == 0
+
+    def verdict(self, value: Value, claim: Claim) -> bool | None:
+        return self.agree(value, claim.value) if claim.kind == ClaimKind.NAME else None
+
+
+def _types_by_name(question: Question) -> dict[str, str]:
+    """The map's guesses. A clinic next door is left out, since naming it would suggest a visit."""
+    place = question.place
+    if place is None:
+        return {}
+    found = {one.name: one.place_type for one in place.candidates.all() if not is_sensitive(one.place_type)}
+    if place.name and visible(Place.objects.filter(id=place.id), Audience(question.patient, Role.FAMILY)).exists():
+        return {place.name: place.type, **found}
+    return found
