@@ -46,7 +46,7 @@ def asks_plan(*, patient: Patient) -> None:
     checks = family_questions(patient).filter(wants_check=True, closed_at__range=(now - LISTED_FOR, now - CHECKED_AFTER))
     with transaction.atomic():
         gaps, relatives = _situation(patient, people, [*askable(patient), *checks])
-        _put(choosing.plan(gaps, relatives))
+        _put(choosing.plan(gaps, relatives), is_seen=False)
 
 
 def asks_top_up(*, person: Person, extra: int = 0) -> None:
@@ -60,7 +60,7 @@ def asks_top_up(*, person: Person, extra: int = 0) -> None:
             gaps, (relative,) = _situation(patient, [person], questions)
             relative.budget = extra or relative.budget
             min_chance = 0 if extra else choosing.MIN_CHANCE
-            _put([(gap, relative) for gap in choosing.best_for(relative, gaps, min_chance=min_chance)])
+            _put([(gap, relative) for gap in choosing.best_for(relative, gaps, min_chance=min_chance)], is_seen=True)
 
 
 def questions_for(person: Person) -> QuerySet[Question]:
@@ -76,11 +76,11 @@ def ask_reply(*, question: Question, person: Person, knew: bool) -> None:
     questions_mark_sent(questions=[question])
 
 
-def _put(pairs: list[tuple[Gap, Relative]]) -> None:
+def _put(pairs: list[tuple[Gap, Relative]], *, is_seen: bool) -> None:
     asked: list[tuple[Any, Any]] = [(gap.key, relative.key) for gap, relative in pairs]
     Ask.objects.bulk_create(
         (
-            Ask(patient_id=question.patient_id, question=question, person_id=person_id, is_check=not question.is_open)
+            Ask(patient_id=question.patient_id, question=question, person_id=person_id, is_check=not question.is_open, is_seen=is_seen)
             for question, person_id in asked
         ),
         ignore_conflicts=True,

@@ -23,6 +23,7 @@ from apps.questions.kinds import KINDS, Kind
 from apps.questions.kinds.base import is_recent
 from apps.questions.models import OPEN_STATES, Question, State
 from apps.questions.states import states_refresh
+from apps.routines.selectors import suggestions_for
 
 # Ten years of history must not become ten years of questions: only this many wait, shared or not, at a time.
 MOST_WAITING = 100
@@ -40,7 +41,7 @@ def questions_make(*, patient: Patient) -> None:
     watched = [one for one in existing.values() if one.is_open]
     events = _events(patient).filter(id__in=_examined_events(patient) | {one.event_id for one in watched})
     pictures = _pictures(patient).filter(id__in=_examined_pictures(patient) | {one.media_id for one in watched})
-    subjects: Subjects = {one.id: one for one in (*events, *pictures)}
+    subjects: Subjects = {one.id: one for one in (*events.select_related("place").prefetch_related("people"), *pictures)}
     family = Audience(patient, Role.FAMILY)
     shared = {one for rows in (events, pictures) for one in visible(rows, family).values_list("id", flat=True)}
 
@@ -98,9 +99,8 @@ def _examined_pictures(patient: Patient) -> set[UUID | None]:
 
 def _records(events: QuerySet[Event], pictures: QuerySet[Media]) -> Records:
     records = records_of(events)
-    claims = list(Claim.objects.standing().filter(media__in=pictures, kind__in=[ClaimKind.STORY, ClaimKind.HAPPENED]))
-    stories = {one.media_id: [MediaRecord(str(one.id), "text")] for one in claims if one.kind == ClaimKind.STORY}
-    alone = {one.media_id for one in claims if one.value.get("alone")}
+    told = Claim.objects.standing().filter(media__in=pictures, kind=ClaimKind.STORY)
+    stories = {one.media_id: [MediaRecord(str(one.id), "text")] for one in told}
     people = {one.id: one for one in records.people}
     for picture in pictures.prefetch_related("people"):
         tagged = {str(one.id): PersonRecord(str(one.id), one.name) for one in picture.people.all()}
@@ -114,7 +114,6 @@ def _records(events: QuerySet[Event], pictures: QuerySet[Media]) -> Records:
                 person_ids=list(tagged),
                 media=[MediaRecord(str(picture.id), "photo"), *stories.get(picture.id, [])],
                 confirmed=picture.is_confirmed,
-                alone=picture.id in alone,
             )
         )
     records.people = list(people.values())
@@ -126,6 +125,7 @@ def _gaps(patient: Patient, subjects: Subjects, records: Records) -> Iterator[Qu
         return
     visits = dict(_events(patient).exclude(place=None).values_list("place").annotate(Count("id")))
     pictured = {UUID(one.id) for one in records.events if one.media and not one.id.startswith("picture-")}
+    routine = suggestions_for(patient, [one for one in subjects.values() if isinstance(one, Event)])
     with KnowledgeBase(records) as knowledge:
         rows = [(kind, row[0]) for kind in KINDS.values() for row in knowledge.select(kind.query)]
     for kind, record_id in rows:
@@ -135,6 +135,8 @@ def _gaps(patient: Patient, subjects: Subjects, records: Records) -> Iterator[Qu
             gap.about_id, gap.media, gap.worth = subject.id, subject, kind.weight * PAST_WORTH
             yield gap
         elif isinstance(subject, Event) and kind.for_events and kind.is_worth_asking(subject):
+            if subject.id in routine and kind.is_expected(routine[subject.id]):
+                continue
             gap.event, gap.place_id = subject, subject.place_id if kind.per_place else None
             gap.about_id = gap.place_id or subject.id
             gap.worth = _worth(kind, subject, visits.get(subject.place_id, 1), has_picture=subject.id in pictured)

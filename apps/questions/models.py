@@ -81,6 +81,8 @@ class Ask(PatientRow):
     person = models.ForeignKey(Person, models.CASCADE, related_name="asks")
     # A second opinion on a question that is already answered.
     is_check = models.BooleanField(default=False)
+    # It was put to them on their own page, so no message need announce it.
+    is_seen = models.BooleanField(default=False)
     # None until they reply.
     knew = models.BooleanField(null=True)
 

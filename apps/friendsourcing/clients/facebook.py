@@ -16,7 +16,7 @@ from apps.friendsourcing.clients.errors import (
     network_error,
 )
 
-COMMENT_FIELDS = "id,message,created_time,from,attachment,message_tags,parent"
+COMMENT_FIELDS = "id,message,created_time,from,attachment,message_tags,is_hidden"
 MAX_PAGES = 50
 RATE_LIMIT_CODES = {4, 17, 32, 341, 613, 80001}
 RECONNECT = (
@@ -73,10 +73,10 @@ class FacebookClient:
             return _call(self.graph.put_photo, picture, album_path=f"{page_id}/photos", caption=text)["post_id"]
         return _call(self.graph.put_object, page_id, "feed", message=text)["id"]
 
-    def find_post(self, page_id: str, text: str, *, since: int) -> str | None:
+    def find_posts(self, page_id: str, text: str, *, since: int) -> list[str]:
         """Graph has no idempotency key: after a write with no reply, the feed tells whether it happened."""
         posts = self._all(page_id, "feed", fields="id,message", since=since)
-        return next((post["id"] for post in posts if post.get("message", "").split() == text.split()), None)
+        return [post["id"] for post in posts if post.get("message", "").split() == text.split()]
 
     def comments(self, post_id: str) -> list[dict[str, Any]]:
         return list(self._all(post_id, "comments", fields=COMMENT_FIELDS, filter="stream", order="chronological"))

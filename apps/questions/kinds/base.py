@@ -10,6 +10,7 @@ from apps.events.models import Claim, Event
 from apps.media.models import Media
 from apps.patients.models import Person
 from apps.questions.models import Question
+from apps.routines.selectors import Suggestion
 
 # What an answer says, as JSON. `text` is its short form for lists.
 Value = dict[str, Any]
@@ -70,6 +71,10 @@ class Kind:
 
     def is_worth_asking(self, subject: Event | Media) -> bool:
         return True
+
+    def is_expected(self, suggestion: Suggestion) -> bool:
+        """Whether a confirmed routine already supplies the answer."""
+        return False
 
     def choices(self, question: Question) -> list[Choice]:
         """Only what the whole family may see."""

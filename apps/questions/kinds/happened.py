@@ -7,6 +7,7 @@ from apps.patients.models import Person
 from apps.questions.algorithms.matching import match_number, match_yes_no
 from apps.questions.kinds.base import Choice, Kind, Reading, Reply, Value
 from apps.questions.models import Question
+from apps.routines.selectors import Suggestion
 
 # A likelier event is confirmed by the answer to any other question about it.
 DOUBTFUL_BELOW = 0.7
@@ -23,6 +24,9 @@ class Happened(Kind):
 
     def is_worth_asking(self, subject: Event | Media) -> bool:
         return isinstance(subject, Event) and (subject.confidence or 0) < DOUBTFUL_BELOW
+
+    def is_expected(self, suggestion: Suggestion) -> bool:
+        return True
 
     def choices(self, question: Question) -> list[Choice]:
         return [Choice(key, str(label)) for key, label in LABELS.items()]

@@ -27,6 +27,8 @@ class Photo(Kind):
         return Reading({"media_ids": ids}, is_complete=not reply.text) if ids else Reading()
 
     def statements(self, question: Question, value: Value) -> list[Statement]:
+        if question.event is None:
+            return [(one, ClaimKind.HAPPENED, {"yes": True}) for one in Media.objects.filter(id__in=value["media_ids"])]
         return [(question.subject, ClaimKind.MEDIA, {"id": one, "present": True}) for one in value["media_ids"]]
 
     def summary(self, value: Value) -> str:

@@ -11,7 +11,7 @@ class Pictured(Who):
     for_pictures = True
     query = """
         SELECT DISTINCT ?event WHERE {
-            ?event rm:hasMedia ?picture ; rm:alone false .
+            ?event rm:hasMedia ?picture .
             ?picture a rm:Photo .
             FILTER NOT EXISTS { ?event rm:hasPerson ?person }
         }"""

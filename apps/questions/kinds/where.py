@@ -9,6 +9,7 @@ from apps.patients.visibility import Audience, Role, visible
 from apps.questions.algorithms.matching import bare, match_choice
 from apps.questions.kinds.base import Choice, Kind, Reading, Reply, Value
 from apps.questions.models import Question
+from apps.routines.selectors import Suggestion
 
 MOST_CHOICES = 4
 
@@ -26,6 +27,9 @@ class Where(Kind):
             ?event a rm:Event .
             FILTER NOT EXISTS { ?event rm:hasPlace ?place . ?place rm:hasName ?name }
         }"""
+
+    def is_expected(self, suggestion: Suggestion) -> bool:
+        return suggestion.place is not None
 
     def choices(self, question: Question) -> list[Choice]:
         return [Choice(name, name) for name in list(_types_by_name(question))[:MOST_CHOICES]]

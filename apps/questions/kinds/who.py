@@ -10,6 +10,7 @@ from apps.patients.visibility import Audience, Role, visible
 from apps.questions.algorithms import matching
 from apps.questions.kinds.base import Choice, Kind, Reading, Reply, Value, is_recent
 from apps.questions.models import Question
+from apps.routines.selectors import Suggestion
 
 ALONE = "alone"
 MOST_NEW_NAMES = 10
@@ -28,6 +29,9 @@ class Who(Kind):
             ?event a rm:Event ; rm:alone false .
             FILTER NOT EXISTS { ?event rm:hasPerson ?person }
         }"""
+
+    def is_expected(self, suggestion: Suggestion) -> bool:
+        return bool(suggestion.people)
 
     def choices(self, question: Question) -> list[Choice]:
         people = visible(Person.objects.all(), Audience(question.patient, Role.FAMILY))

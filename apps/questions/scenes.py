@@ -1,0 +1,78 @@
+"""What is shown beside a question or in the feed: when, what, who and a picture. Never a position."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from apps.core.dates import Precision
+from apps.events.models import Event
+from apps.media.models import Media
+from apps.patients.models import Person
+from apps.patients.visibility import Audience, visible
+from apps.questions.models import Question
+
+
+@dataclass(frozen=True)
+class Scene:
+    subject: Event | Media
+    title: str
+    when: str
+    pictures: list[Media]
+    people: list[Person]
+
+    @property
+    def picture(self) -> Media | None:
+        return self.pictures[0] if self.pictures else None
+
+    @property
+    def is_event(self) -> bool:
+        return isinstance(self.subject, Event)
+
+    @property
+    def caption(self) -> str:
+        return " · ".join(filter(None, [self.title, self.when]))
+
+
+def scenes_of(subjects: Iterable[Event | Media], audience: Audience) -> dict[UUID, Scene]:
+    """For subjects that the audience may see. Select each event's `place`."""
+    subjects = list(subjects)
+    events = [one.id for one in subjects if isinstance(one, Event)]
+    pictures = {one.id: [one] for one in subjects if isinstance(one, Media)}
+    people = defaultdict(list)
+    for relation, ids in (("events", events), ("media", list(pictures))):
+        for person in visible(Person.objects.filter(**{f"{relation}__in": ids}), audience).annotate(of=F(relation)):
+            people[person.of].append(person)
+    attached = Media.objects.filter(events__in=events, is_removed=False).exclude(kind=Media.Kind.AUDIO)
+    for media in visible(attached, audience).annotate(of=F("events")).order_by("kind", "start", "id"):
+        pictures.setdefault(media.of, []).append(media)
+    return {one.id: Scene(one, _title(one), _when(one), pictures.get(one.id, []), people[one.id]) for one in subjects}
+
+
+def with_scenes(questions: Iterable[Question], audience: Audience) -> list[tuple[Question, Scene]]:
+    questions = [one for one in questions if one.event or one.media]
+    scenes = scenes_of({one.subject for one in questions}, audience)
+    return [(one, scenes[one.subject.id]) for one in questions]
+
+
+def _title(subject: Event | Media) -> str:
+    place = subject.place if isinstance(subject, Event) else None
+    return subject.title or (place.name if place else "")
+
+
+def _when(subject: Event | Media) -> str:
+    day = subject.when.text(subject.zone)
+    if subject.precision != Precision.TIME or subject.start is None:
+        return day
+    hour = subject.start.astimezone(ZoneInfo(subject.zone)).hour
+    if 5 <= hour < 12:
+        return _("%(day)s, in the morning") % {"day": day}
+    if 12 <= hour < 14:
+        return _("%(day)s, at lunchtime") % {"day": day}
+    if 14 <= hour < 18:
+        return _("%(day)s, in the afternoon") % {"day": day}
+    return (_("%(day)s, in the evening") if 18 <= hour < 23 else _("%(day)s, at night")) % {"day": day}
