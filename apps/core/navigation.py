@@ -72,6 +72,8 @@ PATIENT_SECTIONS = [
         "message-circle-heart",
         [
             Entry("questions:queue", _("Questions")),
+            Entry("friendsourcing:answers", _("Answers")),
+            Entry("friendsourcing:relatives", _("Relatives")),
         ],
     ),
     Section(
@@ -123,6 +125,7 @@ ADMIN_SECTIONS = [
         "wifi",
         [
             Entry("patients:connect", _("Other devices")),
+            Entry("friendsourcing:channels", _("Channels")),
             Entry("patients:admin_map", _("Streets on maps")),
             Entry("events:place_names", _("Place names")),
             Entry("reminiscence:admin_push", _("Notifications")),
@@ -137,7 +140,10 @@ ADMIN_SECTIONS = [
         ],
     ),
 ]
-ACCOUNT = [Entry("patients:account", _("Your account"), "key-round")]
+ACCOUNT = [
+    Entry("patients:account", _("Your account"), "key-round"),
+    Entry("friendsourcing:notices", _("Your notices"), "bell-ring"),
+]
 
 
 def for_patient(request: HttpRequest, patient_id: UUID, purposes: set[str]) -> Navigation:

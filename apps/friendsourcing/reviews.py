@@ -7,14 +7,17 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from django.utils.translation import gettext as _
+
+from apps.core.errors import AppError
 from apps.events.claims import Author, action_undo, claims_add
 from apps.events.models import Claim, Review
-from apps.friendsourcing.answers import answers_withdraw
+from apps.friendsourcing.answers import Source, answer_give, answers_withdraw
 from apps.friendsourcing.models import Account, Answer, Comment
 from apps.friendsourcing.weighing import Ruling, answers_weigh, ruling_apply
 from apps.media.models import Media
 from apps.patients.models import Patient, Person
-from apps.questions.kinds import KINDS
+from apps.questions.kinds import KINDS, Reply
 
 FOLLOWED_FOR = timedelta(days=90)
 
@@ -33,6 +36,20 @@ def answer_decide(*, answer: Answer, accept: bool) -> None:
         if not KINDS[answer.kind].agree(answer.value, other.value):
             Answer.objects.filter(id=other.id).update(decision=None)
     answers_weigh(question=answer.question)
+
+
+@transaction.atomic
+def comment_adopt(*, comment: Comment, text: str) -> None:
+    """Takes a reply that matched nothing, as the carer has tidied it, for its author's answer."""
+    question = comment.question
+    if question is None or not (question.event or question.media):
+        raise AppError(_("Its question is no longer there."))
+    reply = Reply(text=text, is_literal=True)
+    heard = answer_give(question=question, author=comment.author, reply=reply, source=Source(comment.channel, comment.ref))
+    if not heard.answers:
+        raise AppError(_("That does not answer the question."))
+    answer_decide(answer=heard.answers[0], accept=True)
+    Comment.objects.filter(id=comment.id).delete()
 
 
 @transaction.atomic

@@ -35,7 +35,7 @@ class EventFamily:
 
 
 def answers_of(patient: Patient) -> QuerySet[Answer]:
-    related = ("author", "event__place", "question__patient", "question__media")
+    related = ("author", "event__place", "question__patient", "question__media", "question__event__place")
     return Answer.objects.standing().filter(patient=patient).select_related(*related)
 
 

@@ -76,6 +76,12 @@ def ask_reply(*, question: Question, person: Person, knew: bool) -> None:
     questions_mark_sent(questions=[question])
 
 
+def subscription_set(*, person: Person, on: bool) -> None:
+    preferences = Preferences.of(person)
+    preferences.is_unsubscribed = not on
+    preferences.save()
+
+
 def _put(pairs: list[tuple[Gap, Relative]], *, is_seen: bool) -> None:
     asked: list[tuple[Any, Any]] = [(gap.key, relative.key) for gap, relative in pairs]
     Ask.objects.bulk_create(

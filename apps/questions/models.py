@@ -102,7 +102,6 @@ class Preferences(PatientRow):
     is_unsubscribed = models.BooleanField(default=False)
     wants_email = models.BooleanField(default=True)
     wants_digest = models.BooleanField(default=True)
-    may_remind = models.BooleanField(default=False)
 
     @classmethod
     def of(cls, person: Person) -> "Preferences":

@@ -21,12 +21,16 @@ def bot_name() -> str:
 
 
 @transaction.atomic
-def pairing_start(**owner: Any) -> None:
-    """`owner` is the patient, person and user that the chat is for."""
-    if not bot_name():
-        raise AppError(_("An admin has to turn Telegram on first."))
-    Chat.objects.filter(chat_id=None, **owner).delete()
-    Chat.objects.create(**owner)
+def pairing_change(action: str, **owner: Any) -> bool:
+    """Pairs or unpairs, if that is the action. `owner` is the patient, person and user that the chat is for."""
+    if action == "unpair":
+        Chat.objects.filter(**owner).delete()
+    elif action == "pair":
+        if not bot_name():
+            raise AppError(_("An admin has to turn Telegram on first."))
+        Chat.objects.filter(chat_id=None, **owner).delete()
+        Chat.objects.create(**owner)
+    return action in ("pair", "unpair")
 
 
 def pairing_state(**owner: Any) -> dict[str, Any]:

@@ -23,9 +23,9 @@ from apps.friendsourcing.uploads import upload_store
 from apps.media.models import Media
 from apps.patients.consent import has_consent
 from apps.patients.models import Patient, Person, Purpose
-from apps.questions.asking import relatives_of
+from apps.questions.asking import relatives_of, subscription_set
 from apps.questions.kinds import Reply
-from apps.questions.models import Preferences, Question
+from apps.questions.models import Question
 from apps.questions.states import family_questions
 
 Json = dict[str, Any]
@@ -135,9 +135,7 @@ def _message(telegram: Telegram, message: Json, receipt: Receipt) -> str:
         if len(chats) > 1:
             return _("This chat belongs to more than one diary. Please send this from your private page.")
         if chat.person and text.strip().lower() == "/stop":
-            preferences = Preferences.of(chat.person)
-            preferences.is_unsubscribed = True
-            preferences.save()
+            subscription_set(person=chat.person, on=False)
             return _("You will get no more questions. You can start again on your private page.")
         question = asked and _question(asked)
         if asked and not question:

@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from apps.core.fields import EncryptedTextField
 from apps.core.models import Row
@@ -70,14 +71,14 @@ class Message(Row):
         NOTE = "note"
 
     class State(models.TextChoices):
-        WAITING = "waiting"
-        SENDING = "sending"
-        SENT = "sent"
+        WAITING = "waiting", _("About to be sent")
+        SENDING = "sending", _("Being sent")
+        SENT = "sent", _("Sent")
         # It may have arrived, so it is not sent again.
-        UNSURE = "unsure"
-        FAILED = "failed"
-        CANCELLED = "cancelled"
-        TAKEN_DOWN = "taken_down"
+        UNSURE = "unsure", _("Not sure that it arrived")
+        FAILED = "failed", _("Refused")
+        CANCELLED = "cancelled", _("Not sent")
+        TAKEN_DOWN = "taken_down", _("Taken down")
 
     # A public post must outlive an erased patient until it has been taken down.
     patient = models.ForeignKey(Patient, models.SET_NULL, null=True, related_name="+")

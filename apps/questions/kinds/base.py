@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from django.utils import timezone
 
@@ -65,9 +65,13 @@ class Kind:
     per_place: ClassVar[bool] = False
     # Answers add up instead of competing, so a second one does not replace its author's first.
     is_collection: ClassVar[bool] = False
-    # Whether several choices may be picked, and the label of the field for typing, if any.
-    picks_many: ClassVar[bool] = False
+    # How a page takes the answer, and the label of its field for typing, if it has one.
+    control: ClassVar[Literal["one", "many", "files", "telling"]] = "one"
     field_label: ClassVar[Any] = ""
+
+    @property
+    def picks_many(self) -> bool:
+        return self.control == "many"
 
     def is_worth_asking(self, subject: Event | Media) -> bool:
         return True

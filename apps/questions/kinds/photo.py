@@ -15,6 +15,7 @@ class Photo(Kind):
     wording = _("Does anyone have a photo of this?")
     hint = _("Reply with a photo.")
     weight = 0.7
+    control = "files"
     is_collection = True
     query = """
         SELECT ?event WHERE {

@@ -15,10 +15,11 @@ FEWEST_WORDS = 6
 class Story(Kind):
     name = "story"
     icon = "mic"
-    wording = _("What is the story of this day?")
+    wording = _("What is the story behind this?")
     hint = _("Reply with a few sentences or a voice message.")
-    field_label = _("Write it down")
+    field_label = _("Or write it down")
     weight = 0.5
+    control = "telling"
     is_collection = True
     for_pictures = True
     query = """

@@ -23,7 +23,7 @@ class Who(Kind):
     hint = _("Reply with their names.")
     field_label = _("Someone else")
     weight = 0.8
-    picks_many = True
+    control = "many"
     query = """
         SELECT ?event WHERE {
             ?event a rm:Event ; rm:alone false .
