@@ -31,7 +31,10 @@ def memory_offer(
 ) -> Answer:
     event = Event.objects.create(patient=patient, zone=patient.timezone, state=State.UNFOUNDED)
     story = text_check(story)
-    said = [(event, ClaimKind.HAPPENED, {"yes": True}), *describe(event, when=when, title=title, media=media, story=story)]
+    said = [
+        (event, ClaimKind.HAPPENED, {"yes": True}),
+        *describe(event, when=when, title=title, media=media, story=story),
+    ]
     said += [(event, ClaimKind.STORY, {"text": "", "media_id": str(one.id)}) for one in media if one.kind == "audio"]
     value = {"text": _joined(title, when.text(patient.timezone), story), "media_ids": [str(one.id) for one in media]}
     return _offer(Answer(patient=patient, author=author, kind="memory", value=value, event=event), said, source)

@@ -72,7 +72,9 @@ def messages_send() -> bool:
     Message.objects.filter(state=State.WAITING, created_at__lt=now - STALE_AFTER).update(state=State.CANCELLED)
     for transport in transports():
         waiting = Message.objects.filter(channel=transport.name, state=State.WAITING).select_related("patient")
-        notices_first = waiting.order_by(Case(When(purpose=Purpose.NOTICE, then=0), default=1), "attempts", "created_at")
+        notices_first = waiting.order_by(
+            Case(When(purpose=Purpose.NOTICE, then=0), default=1), "attempts", "created_at"
+        )
         ready = [one for one in notices_first.select_related("person__preferences") if not _is_quiet(one)]
         with noting_problems(transport):
             for message in ready[:BATCH]:

@@ -6,7 +6,6 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
-
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
@@ -45,7 +44,9 @@ def comment_adopt(*, comment: Comment, text: str) -> None:
     if question is None or not (question.event or question.media):
         raise AppError(_("Its question is no longer there."))
     reply = Reply(text=text, is_literal=True)
-    heard = answer_give(question=question, author=comment.author, reply=reply, source=Source(comment.channel, comment.ref))
+    heard = answer_give(
+        question=question, author=comment.author, reply=reply, source=Source(comment.channel, comment.ref)
+    )
     if not heard.answers:
         raise AppError(_("That does not answer the question."))
     answer_decide(answer=heard.answers[0], accept=True)

@@ -92,6 +92,8 @@ def _rulings(kind: Kind, answers: list[Answer]) -> dict[Answer, Ruling]:
         is_backed = any(
             kind.backs(other.value, answer.value) for other in support if other.author_id != answer.author_id
         )
+        # What stood on its author's word is not taken out of the diary when they are later wrong about something else.
+        stood_alone = answer.review == Review.ACCEPTED and not answer.verdict
         if answer.decision is not None:
             # Declining a picture or a story is a matter of taste, not of truth.
             verdict = None if kind.is_collection else answer.decision
@@ -102,7 +104,7 @@ def _rulings(kind: Kind, answers: list[Answer]) -> dict[Answer, Ruling]:
             rulings[answer] = Ruling(Review.PENDING, Wait.STRANGER)
         elif not chosen and outcome.standing == Standing.CONFLICT:
             rulings[answer] = Ruling(Review.PENDING, Wait.CONFLICT)
-        elif trust < TRUSTED and not is_backed:
+        elif trust < TRUSTED and not (is_backed or stood_alone):
             rulings[answer] = Ruling(Review.PENDING, Wait.DOUBTED)
         elif kind.needs_carer(answer.value) and not chosen:
             rulings[answer] = Ruling(Review.PENDING, Wait.REMOVAL)

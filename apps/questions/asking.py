@@ -43,7 +43,9 @@ def asks_plan(*, patient: Patient) -> None:
     if not people or not may_message(patient):
         return
     now = timezone.now()
-    checks = family_questions(patient).filter(wants_check=True, closed_at__range=(now - LISTED_FOR, now - CHECKED_AFTER))
+    checks = family_questions(patient).filter(
+        wants_check=True, closed_at__range=(now - LISTED_FOR, now - CHECKED_AFTER)
+    )
     with transaction.atomic():
         gaps, relatives = _situation(patient, people, [*askable(patient), *checks])
         _put(choosing.plan(gaps, relatives), is_seen=False)
@@ -86,7 +88,13 @@ def _put(pairs: list[tuple[Gap, Relative]], *, is_seen: bool) -> None:
     asked: list[tuple[Any, Any]] = [(gap.key, relative.key) for gap, relative in pairs]
     Ask.objects.bulk_create(
         (
-            Ask(patient_id=question.patient_id, question=question, person_id=person_id, is_check=not question.is_open, is_seen=is_seen)
+            Ask(
+                patient_id=question.patient_id,
+                question=question,
+                person_id=person_id,
+                is_check=not question.is_open,
+                is_seen=is_seen,
+            )
             for question, person_id in asked
         ),
         ignore_conflicts=True,
@@ -124,7 +132,9 @@ def _situation(patient: Patient, people: list[Person], questions: list[Question]
 
 def _as_gaps(questions: list[Question]) -> dict[UUID, Gap]:
     events = {one.event for one in questions if one.event}
-    company = Event.people.through.objects.filter(Q(event__in=events) | Q(event__place__in={e.place_id for e in events}))
+    company = Event.people.through.objects.filter(
+        Q(event__in=events) | Q(event__place__in={e.place_id for e in events})
+    )
     present, regulars = defaultdict(set), defaultdict(set)
     for event_id, person_id in company.filter(event__in=events).values_list("event_id", "person_id"):
         present[event_id].add(person_id)

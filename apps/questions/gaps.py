@@ -41,7 +41,9 @@ def questions_make(*, patient: Patient) -> None:
     watched = [one for one in existing.values() if one.is_open]
     events = _events(patient).filter(id__in=_examined_events(patient) | {one.event_id for one in watched})
     pictures = _pictures(patient).filter(id__in=_examined_pictures(patient) | {one.media_id for one in watched})
-    subjects: Subjects = {one.id: one for one in (*events.select_related("place").prefetch_related("people"), *pictures)}
+    subjects: Subjects = {
+        one.id: one for one in (*events.select_related("place").prefetch_related("people"), *pictures)
+    }
     family = Audience(patient, Role.FAMILY)
     shared = {one for rows in (events, pictures) for one in visible(rows, family).values_list("id", flat=True)}
 
@@ -163,7 +165,9 @@ def _store(patient: Patient, found: dict[Key, Question], best: set[Key], subject
     # Read again, since an answer may have come while the gaps were being found.
     existing = {(one.kind, one.about_id): one for one in questions.select_for_update(no_key=True)}
     Question.objects.bulk_create(found[key] for key in best - existing.keys())
-    questions.filter(id__in=[one.id for key, one in existing.items() if _is_untouched(one) and key not in best]).delete()
+    questions.filter(
+        id__in=[one.id for key, one in existing.items() if _is_untouched(one) and key not in best]
+    ).delete()
     for key, question in existing.items():
         gap, row = found.get(key), questions.filter(id=question.id)
         if question.is_settled or question.is_dropped or question.state == State.EXPIRED:

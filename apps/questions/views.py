@@ -51,7 +51,9 @@ def queue(request: Request, patient: Patient) -> HttpResponse:
         "page": page,
         "groups": groups.values(),
         # What may be sensitive is never shared in a batch.
-        "ordinary": [one for one in page if not (one.subject.is_held or one.is_kept_back or one.subject.share is False)],
+        "ordinary": [
+            one for one in page if not (one.subject.is_held or one.is_kept_back or one.subject.share is False)
+        ],
         "has_relatives": relatives_of(patient).exists(),
         "has_consent": has_consent(patient, Purpose.FAMILY),
         "is_working": not groups and is_working(patient.id),

@@ -150,12 +150,16 @@ class Facebook(Transport):
         sender, attachment = comment.get("from"), comment.get("attachment", {})
         author = None
         if sender:
-            author = author_of(patient=patient, channel=self.name, external_id=sender["id"], name=sender.get("name", ""))
+            author = author_of(
+                patient=patient, channel=self.name, external_id=sender["id"], name=sender.get("name", "")
+            )
         media = []
         if attachment.get("type") == "photo":
             try:
                 content = fetch_public(attachment["media"]["image"]["src"], max_bytes=MOST_PICTURE_BYTES)
-                media.append(upload_store(patient=patient, file=io.BytesIO(content), name="facebook", contributor=author))
+                media.append(
+                    upload_store(patient=patient, file=io.BytesIO(content), name="facebook", contributor=author)
+                )
             except (AppError, KeyError):
                 text = f"{text[:1000]} {NO_PICTURE}"
         tagged = Account.objects.filter(

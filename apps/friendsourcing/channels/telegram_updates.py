@@ -17,7 +17,7 @@ from apps.friendsourcing.channels.telegram import PASS, Telegram
 from apps.friendsourcing.channels.telegram_pairing import chat_pair, sender_name
 from apps.friendsourcing.clients.errors import ChannelError, DisconnectedError, TryLaterError, UnsureError
 from apps.friendsourcing.clients.telegram import MAX_DOWNLOAD_BYTES
-from apps.friendsourcing.hearing import author_of, is_offer, thanks_for, unasked_hear, OFFER_COMMAND
+from apps.friendsourcing.hearing import OFFER_COMMAND, author_of, is_offer, thanks_for, unasked_hear
 from apps.friendsourcing.models import Answer, Chat, Message, Receipt
 from apps.friendsourcing.uploads import upload_store
 from apps.media.models import Media
@@ -158,7 +158,9 @@ def _replied_to(message: Json, chats: list[Chat]) -> Message | None:
     chat_id, parent = message["chat"]["id"], message.get("reply_to_message", {}).get("message_id")
     questions = Message.objects.filter(chat__in=chats, purpose=Message.Purpose.QUESTION)
     keys = [f"telegram:in:{chat_id}:{part}" for part in (parent, message.get("media_group_id")) if part]
-    return questions.filter(external_id=f"{chat_id}:{parent}").first() or questions.filter(receipts__key__in=keys).first()
+    return (
+        questions.filter(external_id=f"{chat_id}:{parent}").first() or questions.filter(receipts__key__in=keys).first()
+    )
 
 
 def _files(telegram: Telegram, message: Json, patient: Patient, author: Person | None) -> list[Media]:

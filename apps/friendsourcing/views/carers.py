@@ -50,7 +50,9 @@ def answers(request: Request, patient: Patient) -> HttpResponse:
     is_thanked = Exists(Note.objects.filter(answer=OuterRef("pk"), sender=None))
     done = answers_of(patient).filter(wait="").annotate(is_thanked=is_thanked).reverse()
     page = Paginator(done, PAGE_SIZE).get_page(request.GET.get("page"))
-    comments = Comment.objects.filter(Q(id__in=unread_comments(patient)) | Q(is_private=False, read_at=None), patient=patient)
+    comments = Comment.objects.filter(
+        Q(id__in=unread_comments(patient)) | Q(is_private=False, read_at=None), patient=patient
+    )
     context = {
         "cases": cases.values(),
         "comments": comments.select_related("author", "question__patient").reverse()[:MOST_WAITING],

@@ -74,7 +74,11 @@ def notices(request: Request) -> HttpResponse:
         return redirect(request.path)
     if pairing_change(request.POST.get("action", ""), **owner):
         return redirect(f"{request.path}#telegram")
-    context = {"form": form, "telegram": pairing_state(**owner), "has_mail": Channel.objects.filter(name="email").exists()}
+    context = {
+        "form": form,
+        "telegram": pairing_state(**owner),
+        "has_mail": Channel.objects.filter(name="email").exists(),
+    }
     return render(request, "friendsourcing/notices.html", context)
 
 

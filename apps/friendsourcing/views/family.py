@@ -105,7 +105,11 @@ def preferences(request: Request, link: Link) -> HttpResponse:
         return redirect(request.path)
     if pairing_change(request.POST.get("action", ""), **owner):
         return redirect(f"{request.path}#telegram")
-    context = {"form": form, "telegram": pairing_state(**owner), "has_mail": Channel.objects.filter(name="email").exists()}
+    context = {
+        "form": form,
+        "telegram": pairing_state(**owner),
+        "has_mail": Channel.objects.filter(name="email").exists(),
+    }
     return render(request, "friendsourcing/preferences.html", context)
 
 

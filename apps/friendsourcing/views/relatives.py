@@ -50,10 +50,8 @@ def relatives(request: Request, patient: Patient) -> HttpResponse:
 
 
 def _invite(person: Person) -> None:
-    if person.has_died:
-        raise AppError(_("%(name)s is recorded as having died.") % {"name": person.name})
-    Person.objects.filter(id=person.id).update(is_listed=True)
     relative_link_ensure(person=person)
+    Person.objects.filter(id=person.id).update(is_listed=True)
 
 
 @carer_view
