@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
+from typing import Any
 
 import numpy as np
 
@@ -50,7 +51,12 @@ def main() -> None:
     from apps.ingestion.tracks import track_read
     from apps.patients.services import patient_create
 
-    home = {"timezone": "Europe/Lisbon", "consent_by": "Themselves", "home_lat": HOME[0], "home_lon": HOME[1]}
+    home: dict[str, Any] = {
+        "timezone": "Europe/Lisbon",
+        "consent_by": "Themselves",
+        "home_lat": HOME[0],
+        "home_lon": HOME[1],
+    }
     patients = [patient_create(name=f"Person {number}", **home) for number in range(PHONES + 1)]
     *secrets, last_secret = (device_add(patient=patient, kind="owntracks").secret for patient in patients)
     promised: list[set[int]] = [set() for _ in secrets]

@@ -13,7 +13,7 @@ TURN_S = 2
 
 def prepare(job: Job) -> None:
     """Newest first, as carers look. A photo's large copy is made when someone first opens it."""
-    waiting = Media.objects.filter(patient_id=job.patient_id, is_prepared=False)
+    waiting = Media.objects.filter(patient__in=[job.patient_id], is_prepared=False)
     ends = time.monotonic() + TURN_S
     for media in waiting.order_by("-start")[:300]:
         for size in (size for size in SIZES_OF_KIND[media.kind] if size != Size.LARGE):

@@ -19,7 +19,7 @@ from tests.media.test_storing import store
 def press(as_carer, patient):
     def post(button, media, **more):
         url = reverse("dashboard:library_change", args=[patient.id])
-        return as_carer.post(url, {"do": button, "media": [one.id for one in media], **more})
+        return as_carer.post(url, {"do": button, "photos": [one.id for one in media], **more})
 
     return post
 

@@ -38,7 +38,7 @@ BUTTONS: dict[str, tuple[list[tuple[ClaimKind, dict[str, Any]]], Any]] = {
 
 
 class ChosenForm(forms.Form):
-    media = forms.ModelMultipleChoiceField(
+    photos = forms.ModelMultipleChoiceField(
         Media.objects.none(),
         label=gettext_lazy("Photos"),
         error_messages={"required": gettext_lazy("Tick at least one first.")},
@@ -46,7 +46,7 @@ class ChosenForm(forms.Form):
 
     def __init__(self, data: Any, patient: Patient) -> None:
         super().__init__(data)
-        self.fields["media"].queryset = Media.objects.filter(patient=patient)  # type: ignore[attr-defined]
+        self.fields["photos"].queryset = Media.objects.filter(patient=patient)  # type: ignore[attr-defined]
 
 
 class DateForm(forms.Form):
@@ -60,7 +60,7 @@ class ShiftForm(forms.Form):
 @carer_view
 @require_POST
 def change(request: Request, patient: Patient) -> HttpResponse:
-    media, by = list(cleaned(ChosenForm(request.POST, patient))["media"]), carer(request)
+    media, by = list(cleaned(ChosenForm(request.POST, patient))["photos"]), carer(request)
     button = request.POST.get("do", "")
     if button == "date":
         when = cleaned(DateForm(request.POST))["when"]

@@ -94,7 +94,7 @@ def rank(features: Sequence[Feature], evidence: Evidence) -> list[Guess]:
         return []
     to_centres = distance_m([f.lat for f in features], [f.lon for f in features], evidence.lat, evidence.lon)
     best: dict[str, tuple[float, Feature, float]] = {}
-    for index in np.flatnonzero(to_centres <= [REACH_M + 4 * math.sqrt(f.area_m2) for f in features]):
+    for index in np.flatnonzero(to_centres <= [REACH_M + 4 * math.sqrt(f.area_m2) for f in features]).tolist():
         feature, custom = features[index], _CUSTOMS.get(features[index].place_type, _SHOP)
         away_m = max(0, -depth_m(feature.outline, evidence.lat, evidence.lon)) if feature.outline else to_centres[index]
         if away_m > REACH_M:

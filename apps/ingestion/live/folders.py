@@ -31,8 +31,9 @@ def _checked(path: str, patient: Patient) -> Path:
     except (OSError, ValueError, RuntimeError) as error:
         raise AppError(_("That folder does not exist on this computer, or cannot be read.")) from error
     others = Device.objects.filter(kind=Device.Kind.FOLDER, revoked_at=None).exclude(patient=patient)
-    for taken in (settings.MEDIA_ROOT, settings.BACKUP_DIR, *others.values_list("folder", flat=True)):
-        if folder.is_relative_to(taken) or Path(taken).is_relative_to(folder):
+    for other in (settings.MEDIA_ROOT, settings.BACKUP_DIR, *others.values_list("folder", flat=True)):
+        taken = Path(f"{other}").resolve()
+        if folder.is_relative_to(taken) or taken.is_relative_to(folder):
             raise AppError(_("That folder holds RememberMe’s own files or someone else’s photos. Choose another."))
     return folder
 
@@ -41,8 +42,10 @@ def _checked(path: str, patient: Patient) -> Path:
 def folder_add(*, patient: Patient, path: str) -> Device:
     if not Path(path).is_absolute():
         raise AppError(_("Give the folder’s full path, such as /srv/camera."))
-    watched = {"patient": patient, "kind": Device.Kind.FOLDER, "folder": f"{_checked(path, patient)}"}
-    device, _created = Device.objects.get_or_create(**watched, revoked_at=None)
+    folder = f"{_checked(path, patient)}"
+    device, _created = Device.objects.get_or_create(
+        patient=patient, kind=Device.Kind.FOLDER, folder=folder, revoked_at=None
+    )
     folder_scan_soon(device)
     return device
 

@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from apps.core.errors import AppError
 from apps.ingestion.live.devices import device_of, devices_of, unknown_device
-from apps.ingestion.live.endpoints import _too_fast, _try_later
+from apps.ingestion.live.endpoints import too_fast, try_later
 from apps.ingestion.models import Device
 from apps.patients.access import Request, carer_view, device_view
 from apps.patients.models import Patient
@@ -31,8 +31,8 @@ def sensor(request: HttpRequest) -> HttpResponse:
         return unknown_device()
     if request.method != "POST":
         return JsonResponse({"error": "Send batches with POST."}, status=405, headers={"Allow": "POST"})
-    if _too_fast(device, BATCHES_A_MINUTE):
-        return _try_later()
+    if too_fast(device, BATCHES_A_MINUTE):
+        return try_later()
     body, options, patient = request.read(MAX_BATCH_BYTES + 1), BatchOptions(request.GET), device.patient
     if len(body) > MAX_BATCH_BYTES:
         return JsonResponse({"error": f"A batch may be at most {MAX_BATCH_BYTES >> 20} MB."}, status=413)
