@@ -9,10 +9,10 @@ from django.utils import timezone
 from apps.core.jobs import is_working
 from apps.core.models import Job
 from apps.dashboard import diary
-from apps.dashboard.diary import DAY, NEWEST_FIRST
+from apps.dashboard.diary import DAY
 from apps.dashboard.history import actions_of
-from apps.events.models import Claim, Event
-from apps.events.review import events_to_review, events_unreviewed
+from apps.dashboard.looks import events_to_look_at
+from apps.events.models import Claim
 from apps.ingestion.live.status import phone_statuses
 from apps.patients.access import Request, carer_view
 from apps.patients.consent import current_pause
@@ -26,15 +26,6 @@ FILLING_JOBS = ("ingestion.import", "events.detect", "dashboard.demo")
 NEWS_FOR = timedelta(days=14)
 LOOKS_ON_OVERVIEW = 3
 LOOKS_ON_REVIEW = 8
-
-
-def _to_look_at(patient: Patient, limit: int) -> list[Event]:
-    """What waits for a decision takes up to half of the list, so that neither kind crowds out the other."""
-    held = diary.listed_events(patient).filter(is_held=True, is_ongoing=False).order_by(*NEWEST_FIRST)
-    held_ids = list(held.values_list("id", flat=True)[:limit])
-    unsure = events_to_review(patient, limit, events_unreviewed(patient).filter(is_held=False))
-    ids = [*held_ids[: limit // 2], *(event.id for event in unsure), *held_ids[limit // 2 :]]
-    return diary.shown_in_order(ids[:limit])
 
 
 def _moments(patient: Patient) -> dict[str, Any]:
@@ -64,7 +55,7 @@ def overview(request: Request, patient: Patient) -> HttpResponse:
         "today": diary.today(patient),
         "days": diary.days_between(patient, latest - (RECENT_DAYS - 1) * DAY, latest)[::-1] if latest else [],
         **_moments(patient),
-        "to_look_at": _to_look_at(patient, LOOKS_ON_OVERVIEW),
+        "to_look_at": events_to_look_at(patient, LOOKS_ON_OVERVIEW),
         "answers": actions_of(patient, answers[:20])[:4],
         "notices": open_notices(patient)[:3],
         "phones": phone_statuses(patient),
@@ -87,7 +78,7 @@ def review(request: Request, patient: Patient) -> HttpResponse:
     unconfirmed = diary.listed_events(patient).filter(is_confirmed=False, precision__in=diary.DATED)
     latest = unconfirmed.order_by("-start").values_list("start", flat=True).first()
     context = {
-        "events": _to_look_at(patient, LOOKS_ON_REVIEW),
+        "events": events_to_look_at(patient, LOOKS_ON_REVIEW),
         "places": diary.tallied_places(diary.visit_tallies(patient, only_unnamed=True)[:PLACES_TO_NAME]),
         "monday": latest and diary.monday_of(timezone.localdate(latest)),
     }
