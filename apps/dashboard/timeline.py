@@ -76,7 +76,8 @@ def _silences(day: Day, fixes: Fixes) -> list[Entry]:
     silences, heard_s = [], day.start.timestamp()
     for start_s, until_s in known:
         if start_s - heard_s >= LONG_SILENCE.total_seconds():
-            silences.append(Entry("silence", *(datetime.fromtimestamp(at, day.zone) for at in (heard_s, start_s))))
+            fell_silent, woke = (datetime.fromtimestamp(at, day.zone) for at in (heard_s, start_s))
+            silences.append(Entry("silence", fell_silent, woke))
         heard_s = max(heard_s, until_s)
     return silences
 

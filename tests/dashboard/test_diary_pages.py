@@ -121,7 +121,7 @@ def test_an_answered_event_leaves_the_list_and_a_held_one_comes_first(as_carer, 
     for days in range(14):
         make_event(patient, NOON - timedelta(days=days))
     held = make_event(patient, NOON - timedelta(days=30), place=make_place(patient, "Clinic", "clinic"))
-    first, answered, *rest = as_carer.get(url(patient, "review")).context["events"]
+    first, answered, *_ = as_carer.get(url(patient, "review")).context["events"]
     as_carer.post(url(patient, "confirm"), {"event": answered.id})
     after = as_carer.get(url(patient, "review")).context["events"]
     assert (first, len(after), answered in after) == (held, 8, False)

@@ -25,6 +25,11 @@ register = template.Library()
 TONES = 5
 
 
+def page_state(context: Context) -> dict[str, Any]:
+    """What tags remember for the length of one page, across includes."""
+    return context.render_context.dicts[0]
+
+
 @cache
 def icon_shapes() -> dict[str, SafeString]:
     sprite = Path(str(finders.find("vendor/lucide/sprite.svg"))).read_text(encoding="utf-8")
@@ -71,10 +76,10 @@ def map_part(context: Context, geojson: Any, label: str = "", size: str = "", pi
     # Tile servers ask for a referrer; the origin alone names no patient.
     layers = [("", tiles["url"], {"attribution": tiles["attribution"], "referrerPolicy": "origin"})] if tiles else []
     overrides = {"TILES": layers, "MIN_ZOOM": 2, "MAX_ZOOM": 19, "RESET_VIEW": False, "ATTRIBUTION_PREFIX": ""}
-    page_state = context.render_context.dicts[0]
-    page_state["maps"] = page_state.get("maps", 0) + 1
+    state = page_state(context)
+    state["maps"] = state.get("maps", 0) + 1
     return {
-        "needs_assets": page_state["maps"] == 1,
+        "needs_assets": state["maps"] == 1,
         "options": leaflet_map("", settings_overrides=overrides)["djoptions"],
         "geojson": json.dumps(geojson or [], cls=DjangoJSONEncoder, separators=(",", ":")),
         "label": label or _("Map"),

@@ -5,6 +5,7 @@ from django import template
 from django.template import Context
 from django.urls import reverse
 
+from apps.core.templatetags.ui import page_state
 from apps.dashboard import labels
 from apps.dashboard.diary import present_home
 from apps.events.models import Event, Place
@@ -39,7 +40,7 @@ def from_home(context: Context, row: Event | Place) -> str:
     place = row.place if isinstance(row, Event) else row
     if place and (place.name or place.is_home):
         return ""
-    page_state = context.render_context.dicts[0]
-    if "home" not in page_state:
-        page_state["home"] = present_home(context["patient"])
-    return labels.from_home(row, page_state["home"])
+    state = page_state(context)
+    if "home" not in state:
+        state["home"] = present_home(context["patient"])
+    return labels.from_home(row, state["home"])
