@@ -30,7 +30,9 @@ def simulated_carer(seed: int) -> tuple[list[Stay], Flags]:
     nearest = [(stop, int(distance_m(stop.lat, stop.lon, lat, lon).argmin())) for stop in found]
     away = [(stop, spot) for stop, spot in nearest if spots[spot].key != "home" and stop.duration_s < 5 * 3600]
     dull, shortest_s = random.random(len(spots)) < 1 / 3, random.choice([300, 900, 1800])
-    return [stop for stop, _ in away], np.array([not dull[spot] and stop.duration_s > shortest_s for stop, spot in away])
+    return [stop for stop, _ in away], np.array(
+        [not dull[spot] and stop.duration_s > shortest_s for stop, spot in away]
+    )
 
 
 def learning_curve(stops: list[Stay], wanted: Flags, seed: int, *, ordered: bool) -> Floats:
@@ -44,7 +46,11 @@ def learning_curve(stops: list[Stay], wanted: Flags, seed: int, *, ordered: bool
         # A carer can be offered only what the diary shows.
         offered = np.setdiff1d(np.flatnonzero(shown), labelled)
         belief = model.belief(stops, DEFAULTS) if model else default_belief(stops, DEFAULTS)
-        picks = most_instructive(table, belief, labelled, offered, BATCH) if ordered else random.permutation(offered)[:BATCH]
+        picks = (
+            most_instructive(table, belief, labelled, offered, BATCH)
+            if ordered
+            else random.permutation(offered)[:BATCH]
+        )
         if len(picks) < BATCH:
             break
         labelled = np.sort(np.concatenate((labelled, picks)))
@@ -63,7 +69,8 @@ def main(first_seed: int) -> None:
         at = count // BATCH
         matched = np.interp(random[at], np.maximum.accumulate(ours), labels, right=np.nan) if count else 0
         print(f"{count:3} labels: ours {ours[at]:.3f}, random {random[at]:.3f}; ours matches random at {matched:.0f}")
-    print(f"Area under the curve: ours {np.trapezoid(ours) / len(ours[1:]):.3f}, random {np.trapezoid(random) / len(ours[1:]):.3f}")
+    areas = (np.trapezoid(curve, labels) / MOST_LABELS for curve in (ours, random))
+    print("Area under the curve: ours {:.3f}, random {:.3f}".format(*areas))
 
 
 if __name__ == "__main__":

@@ -51,9 +51,11 @@ def group_photos(
 
 def adapt_weights(evidence: Floats, parted: Flags) -> list[float]:
     """The weights that best explain where a carer split and merged, held towards the defaults by a Gaussian prior."""
-    weights, precision = np.array(WEIGHTS), np.diag(PRIOR_PRECISION)
-    # Steps under Böhning's bound on the curvature cannot overshoot, as Newton's can on so few examples.
-    step = np.linalg.inv(evidence.T @ evidence / 4 + precision)
-    for _ in range(200):
-        weights += step @ (evidence.T @ (parted - sigmoid(evidence @ weights)) - precision @ (weights - WEIGHTS))
-    return weights.round(3).tolist()
+    from scipy.optimize import minimize  # Slow to import.
+
+    def cost(weights: Floats) -> tuple[float, Floats]:
+        score, pull = evidence @ weights, np.multiply(PRIOR_PRECISION, weights - WEIGHTS)
+        loss = np.sum(np.logaddexp(0, score) - parted * score) + pull @ (weights - WEIGHTS) / 2
+        return loss, evidence.T @ (sigmoid(score) - parted) + pull
+
+    return minimize(cost, WEIGHTS, jac=True, method="L-BFGS-B").x.round(2).tolist()

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from dataclasses import asdict, dataclass
-from datetime import datetime
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Q
 
 from apps.core.dates import Precision
 from apps.events.algorithms.personal import ALWAYS_KEPT_S, learn
@@ -22,7 +22,7 @@ from apps.patients.models import Patient
 
 # People change, so it learns from the latest stops only. That also bounds the work.
 MOST_STOPS = 1500
-MOST_REGROUPINGS = 100
+MOST_OCCASIONS = 100
 
 
 @dataclass(frozen=True)
@@ -75,27 +75,21 @@ def detection_learn(*, patient: Patient) -> None:
 
 
 def _photo_weights(patient: Patient) -> list[float]:
-    """A merge says that the pause at the join did not end an occasion; a split, that the pause at the cut did."""
-    claims = Claim.objects.standing().filter(
-        patient=patient, by_carer=True, kind__in=(ClaimKind.MERGE, ClaimKind.SPLIT)
-    )
-    rows, parted = [], []
-    for claim in (
-        claims.exclude(event=None).select_related("event__merged_into").order_by("-created_at")[:MOST_REGROUPINGS]
-    ):
-        event = claim.event
-        if not event or event.origins != [Origin.PHOTOS] or not event.detected_start or not event.detected_end:
-            continue
-        own = event.detected_start.timestamp(), event.detected_end.timestamp()
+    """In an occasion that a carer has merged, split or confirmed, no pause ended it but those at its ends."""
+    said = Claim.objects.standing().filter(patient=patient, by_carer=True)
+    occasions = Event.objects.filter(patient=patient, origins=[Origin.PHOTOS], precision=Precision.TIME)
+    regrouped = said.filter(kind__in=(ClaimKind.MERGE, ClaimKind.SPLIT), event__in=occasions)
+    if not regrouped.exists():
+        return []
+    decided = said.filter(kind__in=(ClaimKind.SPLIT, ClaimKind.HAPPENED)).values("event_id")
+    settled = occasions.active().filter(Q(id__in=decided) | Q(id__in=regrouped.values("event__merged_into")))
+    pauses = {}
+    for start, end in settled.order_by("-start", "id").values_list("start", "end")[:MOST_OCCASIONS]:
+        assert start and end
+        own = start.timestamp(), end.timestamp()
         time_s, _, lat, lon = picture_columns(pictures_between(patient, widened(own, DAY_S)))
-        if claim.kind == ClaimKind.SPLIT:
-            after = np.searchsorted(time_s, datetime.fromisoformat(claim.value["at"]).timestamp())
-        elif event.merged_into and event.merged_into.detected_start:
-            joins_earlier = event.merged_into.detected_start < event.detected_start
-            after = np.searchsorted(time_s, own[0]) if joins_earlier else np.searchsorted(time_s, own[1], side="right")
-        else:
-            continue
-        if 0 < after < len(time_s):
-            rows.append(pause_evidence(time_s, lat, lon)[after - 1])
-            parted.append(claim.kind == ClaimKind.SPLIT)
-    return adapt_weights(np.array(rows), np.array(parted)) if rows else []
+        inside = (own[0] <= time_s) & (time_s <= own[1])
+        evidence = pause_evidence(time_s, lat, lon) if len(time_s) > 1 else []
+        for index in np.flatnonzero(inside[:-1] | inside[1:]):
+            pauses[time_s[index]] = evidence[index], inside[index] != inside[index + 1]
+    return adapt_weights(*map(np.array, zip(*pauses.values(), strict=True))) if pauses else []

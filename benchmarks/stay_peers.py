@@ -1,0 +1,38 @@
+"""Runs in the peers' own environment: `python stay_peers.py trackintel|infostop FILE`."""
+
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+
+
+def trackintel(path: str) -> None:
+    """At the settings that score best on the labelled traces."""
+    import geopandas
+    from trackintel import Positionfixes
+
+    table = pd.read_csv(path)
+    columns = {"tracked_at": pd.to_datetime(table["time"], utc=True), "user_id": 0}
+    points = geopandas.points_from_xy(table["lon"], table["lat"])
+    fixes = Positionfixes(geopandas.GeoDataFrame(columns, geometry=points, crs="EPSG:4326"))
+    _, stays = fixes.generate_staypoints(dist_threshold=100, time_threshold=7, gap_threshold=1440, include_last=True)
+    print(len(stays))
+
+
+def infostop(path: str) -> None:
+    """Prints the CPU seconds of its C++ stay step alone, at its defaults: no reading, checking or clustering."""
+    from infostop.models import cpputils
+
+    table = pd.read_csv(path)
+    time_s = (pd.to_datetime(table["time"], utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+    rows, seconds = np.column_stack((table["lat"], table["lon"], time_s)), []
+    for _ in range(3):
+        began = time.process_time()
+        cpputils.get_stationary_events(rows, 10, 2, 300, 86400, "haversine")
+        seconds.append(time.process_time() - began)
+    print(min(seconds))
+
+
+if __name__ == "__main__":
+    {"trackintel": trackintel, "infostop": infostop}[sys.argv[1]](sys.argv[2])
