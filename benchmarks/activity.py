@@ -30,6 +30,9 @@ def conditions(session: Session, rng: np.random.Generator) -> Iterator[tuple[str
     yield "at 25 Hz", Motion(time_s[::2], accel[::2])
     resting = time_s < min(start_s for start_s, _, activity in session.spans if activity in ACTIVE) - 5
     yield "cut before any walking", Motion(time_s[resting], accel[resting])
+    for start_s, end_s, _ in session.spans:
+        during = (time_s >= start_s) & (time_s < end_s)
+        yield "each labelled span alone", Motion(time_s[during], accel[during])
 
 
 def found_at(motion: Motion, models: Models) -> Any:

@@ -20,6 +20,7 @@ SHIFT_ABOVE = 0.4  # m/s² of sway while changing posture
 MAX_SHIFT_S = 14
 MIN_RISE_M = 0.1
 MIN_LEAN = 0.12
+SHIFT_BEFORE, SHIFT_AFTER = slice(3, 6), slice(6, 9)  # among the posture features
 LYING_BELOW = 0.35  # The cosine of a 70° tilt.
 # Up and forward for a phone lying lengthwise on a belt, as in the training data; assumed until the wearer walks.
 BELT_FRAME = np.array([[0.97, -0.22, -0.09], [0.23, 0.69, 0.68]])
@@ -94,20 +95,20 @@ def posture_features(stretch: Stretch, frames: Floats, moving: Any) -> tuple[Flo
     sideways = np.abs(np.sum(gravity * np.cross(up, forward), axis=1))
     shaking = tremor_by_second(stretch)
 
-    # A shift of (second, rise, change of lean). Walking off and lying down end a posture but say nothing about it.
-    shifts = [(-1.0, 0.0, 0.0)]
+    # Each shift is (second, rise, change of lean, to or from lying). Height cannot be followed through a walk or a roll.
+    shifts = [(-1.0, 0.0, 0.0, 0.0)]
     sway = windows(length(stretch.accel - moving_mean(stretch.accel, RATE_HZ)))[:, WINDOW // 2 - 12 : WINDOW // 2 + 13]
     busy = moving | (moving_mean(sway.mean(axis=1) > SHIFT_ABOVE, 3) > 0)
     for start, stop in zip(*runs(busy), strict=True):
         if not busy[start] or start == 0 or stop == len(busy):
             continue
         if stop - start > MAX_SHIFT_S or lying[start - 1] or lying[stop]:
-            shifts.append(((start + stop) / 2, 0, 0))
+            shifts.append(((start + stop) / 2, 0, 0, lying[start - 1] or lying[stop]))
             continue
         rise_m, lean = _rise_m(stretch.accel, start, stop), back[stop] - back[start - 1]
         if abs(rise_m) > MIN_RISE_M or abs(lean) > MIN_LEAN:
-            shifts.append(((start + stop) / 2, rise_m, lean))
-    table = np.array([*shifts, (len(busy), 0, 0)])
+            shifts.append(((start + stop) / 2, rise_m, lean, 0))
+    table = np.array([*shifts, (len(busy), 0, 0, 0)])
     following, changes = np.searchsorted(table[:, 0], np.arange(len(busy))), np.clip(table[:, 1:], -0.2, 0.2)
     columns = (np.clip(back, -0.3, 0.5), np.minimum(sideways, 0.5), np.log(shaking + 0.02))
     return np.column_stack((*columns, changes[following - 1], changes[following])), lying

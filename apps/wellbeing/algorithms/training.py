@@ -48,10 +48,18 @@ def examples(person: str, stretch: Stretch, labels: Any) -> Iterator[Examples]:
     for stage, known in (("posture", frames), ("posture_on_belt", features.belt_frames(stretch))):
         if known is not None:
             posture, _ = features.posture_features(stretch, known, moving)
-            yield Examples(stage, person, posture[upright], labels[upright])
+            yield Examples(stage, person, _partly_unseen(posture[upright]), labels[upright])
     if frames is not None:
         walking = (labels >= Activity.WALKING) & (labels <= Activity.WALKING_DOWNSTAIRS)
         yield Examples("gait", person, features.gait_features(stretch, frames, walking), labels[walking])
+
+
+def _partly_unseen(posture: Floats) -> Floats:
+    """In a laboratory every posture has a tidy shift at each end. Hiding some keeps the model from counting on that."""
+    turn = np.arange(len(posture)) % 6
+    posture[np.isin(turn, (0, 1)), features.SHIFT_BEFORE] = 0
+    posture[np.isin(turn, (0, 2)), features.SHIFT_AFTER] = 0
+    return posture
 
 
 def choose_classifier(parts: Sequence[Examples]) -> Choice:
