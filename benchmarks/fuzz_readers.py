@@ -29,7 +29,7 @@ ODD_VALUES: list[Any] = [None, True, "", "x", "-", "nan", "\ud800", "1:", "0001-
 ODD_VALUES += [[[]], [None], {"a": 1}, 0, -1, 1e308, -1e308, 10**30, "1e999", "9" * 400]
 ODD_BYTES = [b"\0", b"\xff", b'"', b",", b";", b"\n", b"\r", b"<", b">", b"&#0;", b"[", b"}", b"-", b"9" * 30, b"1e999"]
 ODD_BYTES += [b"nan", b"inf", b":", b"/", b".", b" ", b"\xef\xbb\xbf", "²".encode(), "٣".encode(), b"0", b"99"]
-TABLE_ROWS = [
+TABLE_ROWS: list[list[Any]] = [
     ["time", "lat", "lon", "acc", "device"],
     *[[f"29/05/2024 18:4{n}", "38,71", "9.1 W", n, "a"] for n in range(5)],
 ]

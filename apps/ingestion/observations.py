@@ -1,12 +1,15 @@
 """Reading what imports brought, each thing once however many imports brought it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
+from uuid import UUID
 
 from django.db.models import Exists, Q
 
-from apps.ingestion.models import Exchange, Post, Visit
+from apps.core.text import plain
+from apps.ingestion.models import Exchange, ImportedMedia, Post, Visit
 from apps.patients.consent import consents
 from apps.patients.models import Patient, Person, Purpose
 
@@ -48,3 +51,13 @@ def spoke_with(patient: Patient, start: datetime, end: datetime) -> list[Convers
         calls = sum(kind == Exchange.Kind.CALL for _, kind in distinct)
         conversations.append(Conversation(person, min(distinct)[0], calls, len(distinct) - calls))
     return sorted(conversations, key=lambda conversation: conversation.first_at)
+
+
+def people_tagged(patient: Patient) -> dict[UUID, set[UUID]]:
+    """For each picture, the listed people whose whole name Google Photos had put to a face in it."""
+    links = ImportedMedia.objects.filter(patient=patient).exclude(people=[]).values_list("media_id", "people")
+    listed = {plain(person.name): person.id for person in Person.objects.filter(patient=patient, is_listed=True)}
+    tagged = defaultdict(set)
+    for media_id, names in links:
+        tagged[media_id] |= {listed[name] for name in map(plain, names) if name in listed}
+    return tagged

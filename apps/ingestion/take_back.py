@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import ProtectedError, RestrictedError
+from django.db.models import ManyToOneRel, ProtectedError, RestrictedError
 
 from apps.core.jobs import job_enqueue
 from apps.ingestion.changes import changes_note
-from apps.ingestion.models import Import, ImportedMedia
+from apps.ingestion.models import Import, ImportedMedia, Post
 from apps.ingestion.photo_times import photos_rezone
 from apps.ingestion.tracks import track_days_delete
 from apps.ingestion.uploads import parts_delete
@@ -29,6 +29,7 @@ def import_take_back(*, origin: Import) -> None:
 
 def take_back_finish(*, origin: Import) -> None:
     parts_delete(origin=origin)
+    _tagged_strangers_delete(origin)
     records_delete(origin=origin)
     _pictures_delete(origin)
     if origin.first_at and origin.last_at:
@@ -44,6 +45,19 @@ def records_delete(*, origin: Import) -> None:
         changes_note(patient=origin.patient, spans=spans)
         for rows in (origin.visits, origin.posts, origin.exchanges, origin.calendars):
             rows.all().delete()
+
+
+def _tagged_strangers_delete(origin: Import) -> None:
+    """Names that came only from its posts' tags, and that nobody has since listed or referred to."""
+    tags = Post.people.through.objects
+    strangers = Person.objects.filter(id__in=tags.filter(post__origin=origin).values("person_id"), is_listed=False)
+    strangers = strangers.exclude(id__in=tags.exclude(post__origin=origin).values("person_id"))
+    for relation in Person._meta.get_fields(include_hidden=True):
+        # Tables behind many-to-many fields hold only what was derived from tags and claims.
+        if isinstance(relation, ManyToOneRel) and not relation.related_model._meta.auto_created:
+            referring = relation.related_model._base_manager.exclude(**{relation.field.name: None})
+            strangers = strangers.exclude(id__in=referring.values(relation.field.attname))
+    strangers.delete()
 
 
 def _pictures_delete(origin: Import) -> None:

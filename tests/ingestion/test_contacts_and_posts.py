@@ -3,15 +3,18 @@ from pathlib import Path
 
 from django.core import serializers
 
+from apps.events.edits import events_confirm
 from apps.events.models import Event
 from apps.ingestion.changes import moment
 from apps.ingestion.models import Exchange, Import
 from apps.ingestion.observations import posts_between, spoke_with
 from apps.ingestion.readers import messages, streams
+from apps.ingestion.take_back import import_take_back
 from apps.media.models import Media
 from apps.patients.consent import consent_record, consent_withdraw
-from tests.factories import make_person
-from tests.ingestion.files import T0, imported, zipped
+from apps.patients.models import Person
+from tests.factories import by_carer, make_person
+from tests.ingestion.files import T0, imported, settle, zipped
 from tests.media.samples import photo
 
 MESSAGES = f"""<?xml version='1.0' encoding='UTF-8'?><smses>
@@ -83,3 +86,10 @@ def test_a_facebook_archive_gives_past_events_and_leaves_private_pictures_out(pa
     assert "Almoço" in event.title
     assert maria in event.people.all()
     assert list(event.media.all()) == [Media.objects.get()]
+    events_confirm(by=by_carer(patient), events=[event])
+    for origin in Import.objects.all():
+        assert Person.objects.filter(name="Zé").exists()
+        import_take_back(origin=origin)
+        settle(patient)
+    assert (posts_between(patient), list(Person.objects.filter(name__in=["Zé", "Maria"]))) == ([], [maria])
+    assert Event.objects.active().get().is_confirmed

@@ -132,6 +132,7 @@ def test_archives_within_archives_and_clutter():
         ({"MAX_ENTRIES": 2}, zipped(dict.fromkeys("abc", "x")), "more than 2 files"),
         ({"RATIO_FREE_BYTES": 10}, zipped({"a": " " * 2_000_000}), "times its own size"),
         ({"RATIO_FREE_BYTES": 10}, gzip.compress(b'{"locations":[' + b"     " * 400_000), "times its own size"),
+        ({"MAX_LISTING_BYTES": 100}, zipped(dict.fromkeys("abc", "x")), "more than 200,000 files"),
         ({"MAX_FILE_BYTES": 10}, files.gpx(), "larger than"),
         ({"MAX_TABLE_BYTES": 10}, files.csv(), "at most"),
         ({"MAX_RECORD_BYTES": 100_000}, '{"locations":[{"a":"' + "x" * 400_000, "One record"),
@@ -139,7 +140,7 @@ def test_archives_within_archives_and_clutter():
         ({}, zipped({"a": zipped({"b": zipped({"c": zipped({"d": "x"})})})}), "nested more than 3"),
         ({}, '{"locations":' + "[" * 100_000, "nested more than 500"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_limits_refuse_by_name(limit, content, words, monkeypatch):
     for name, value in limit.items():

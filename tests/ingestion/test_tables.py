@@ -23,6 +23,7 @@ def column(*cells):
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", "\t").replace("\n", "\r"),
         CLEAN.replace(",", ", "),
+        CLEAN.replace(",-", ",−"),
         "sep=|\n" + CLEAN.replace(",", "|"),
         ("Passeio de verão\n\n" + CLEAN + "\n,,\n  \n").encode("cp1252"),
         CLEAN.replace("time,lat,lon", '"Time Stamp", "LATITUDE (°)", "Longitude [deg]"'),
@@ -35,7 +36,7 @@ def column(*cells):
         CLEAN.replace("lat,lon", "LATITUDE,N/S,LONGITUDE,E/W").replace(",-", ",N,").replace("\n2", ",W\n2").rstrip()
         + ",W",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_table_as_people_save_it_gives_the_same_fixes(content):
     reading, fixes = read(content)
@@ -94,6 +95,17 @@ def test_day_and_month_are_never_guessed():
 )
 def test_numbers_in_any_spelling(cells, numbers):
     assert np.array_equal(column(*cells).numbers("x"), numbers, equal_nan=True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_names_survive_each_encoding_that_spreadsheets_save(encoding):
+    names = ["João Conceição", "Mary O’Neill"]
+    assert table_read("\n".join(["Name", *names]).encode(encoding), {"name": []}, ["name"]).texts("name") == names
+
+
+def test_three_decimals_are_not_taken_for_thousands():
+    fixes = read(f'time,lat,lon,accuracy\n{T0},52.371,4.941,"1,050"\n')[1]
+    assert (fixes.lat[0], fixes.accuracy_m[0]) == (52.371, 1050)
 
 
 def test_decimal_commas_between_comma_separators_are_refused_not_misread():

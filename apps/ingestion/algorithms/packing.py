@@ -15,10 +15,8 @@ _FIX = np.dtype([("ms", "<u4"), ("lat", "<i4"), ("lon", "<i4"), ("accuracy_m", "
 
 def rounded(fixes: Fixes) -> Fixes:
     """As they will be after packing, so that repeats can be told before storing."""
-    accuracy_m = fixes.accuracy_m.astype(np.float32)
-    return Fixes.of(
-        np.rint(fixes.time_s * 1000) / 1000, *(np.rint(x * 1e7) / 1e7 for x in (fixes.lat, fixes.lon)), accuracy_m
-    )
+    lat, lon = np.rint(fixes.lat * 1e7) / 1e7, np.rint(fixes.lon * 1e7) / 1e7
+    return Fixes.of(np.rint(fixes.time_s * 1000) / 1000, lat, lon, fixes.accuracy_m.astype(np.float32))
 
 
 def pack(day: int, fixes: Fixes) -> bytes:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from time import process_time
 from typing import Any
 
 from apps.core.errors import AppError
@@ -69,6 +70,8 @@ def occurrences(
         series.setdefault(uid[0] if uid else block, []).append(block)
     header = _HEADER.findall(calendar)
     found: list[Occurrence] = []
+    began_s = process_time()
+    icalendar.use_zoneinfo()  # Forgets the zones that other calendars defined.
     for block in _ZONE.findall(calendar):
         try:
             icalendar.Calendar.from_ical(f"BEGIN:VCALENDAR\n{block}\nEND:VCALENDAR\n")  # It remembers the zone.
@@ -85,6 +88,8 @@ def occurrences(
             skipped[messages.UNREADABLE] += 1
         if len(found) > limits.MAX_OCCURRENCES:
             raise AppError(f"The calendar has more than {limits.MAX_OCCURRENCES:,} occurrences.")
+        if process_time() - began_s > limits.MAX_CALENDAR_CPU_S:
+            raise AppError("The calendar's repeating entries take too long to work out.")
     return found
 
 

@@ -54,7 +54,7 @@ def read_edits(entry: Entry, reading: Reading) -> None:
 
 
 def _device(tag: Any) -> str:
-    return "" if tag is None else f"google:{tag}"[:60]
+    return "" if tag is None else f"google:{tag}"
 
 
 def recognises_settings(entry: Entry) -> bool:

@@ -38,6 +38,7 @@ COLUMNS = {
     ],
     "device": ["device", "device id", "device tag", "device name", "tracker id", "tid"],
 }
+_JSON_KEY = re.compile(r'[{,]\s*"\w+"\s*:')
 _POSITION_WORD = re.compile(r"(?i)(?<![a-z])(lat|lon|lng|breite|breedtegraad)|(lat|long)itude")
 _ROW_OF_POSITIONS = re.compile(r"\d[.,]\d{3,}\"?[,;\t] ?\"?-?\d+[.,]\d{3,}")
 
@@ -46,7 +47,7 @@ def recognises(entry: Entry) -> bool:
     if entry.is_workbook:
         return True
     start = entry.head_text[:8000]
-    if entry.json_keys or entry.xml_root or start.count("\0") > 20 or start.count("\ufffd") > len(start) / 5:
+    if _JSON_KEY.search(start) or entry.xml_root or start.count("\0") > 20 or start.count("\ufffd") > len(start) / 5:
         return False
     return bool(_POSITION_WORD.search(start) or _ROW_OF_POSITIONS.search(start))
 
@@ -70,8 +71,8 @@ def read(entry: Entry, reading: Reading) -> None:
             time_s[local] = _instants(time_s[local], lat[local], lon[local], table.headings["time"], reading)
     fixes = Fixes(time_s, lat, lon, table.numbers("accuracy"))
     reading.skip(messages.OVERFULL_ROW, table.overfull.sum())
-    for device, rows in (table.groups("device") if "device" in table else {"": slice(None)}).items():
-        reading.add_fixes(fixes[rows][~table.overfull[rows]] if table.overfull.any() else fixes[rows], text(device, 60))
+    for device, rows in table.groups("device", limits.MAX_DEVICES).items():
+        reading.add_fixes(fixes[rows][~table.overfull[rows]] if table.overfull.any() else fixes[rows], device)
     if not reading.fixes and reading.skipped[messages.NO_TIME]:
         line, value = table.lines[-1], text(table.texts("time")[-1], 40)
         raise AppError(

@@ -10,9 +10,9 @@ import numpy as np
 
 from apps.core.fixes import Fixes
 from apps.core.geo import is_position
-from apps.ingestion.readers import messages
+from apps.ingestion.readers import limits, messages
 from apps.ingestion.readers.records import Exchange, Post, Sidecar, Visit
-from apps.ingestion.readers.values import EARLIEST_S, is_plausible, latest_s, number
+from apps.ingestion.readers.values import EARLIEST_S, is_plausible, latest_s, number, text
 
 BATCH_FIXES = 200_000
 
@@ -41,6 +41,7 @@ class Reading:
     problem: str = ""
     _waiting: defaultdict[str, Any] = field(default_factory=lambda: defaultdict(lambda: array("d")))
     _waiting_count: int = 0
+    _devices: set[str] = field(default_factory=set)
 
     @property
     def usable(self) -> int:
@@ -52,6 +53,11 @@ class Reading:
 
     def add_point(self, time_s: float, lat: Any, lon: Any, accuracy_m: Any = None, device: str = "") -> None:
         accuracy_m = np.nan if accuracy_m is None else number(accuracy_m)
+        if device not in self._devices:
+            if len(self._devices) < limits.MAX_DEVICES:
+                self._devices.add(device)
+            else:
+                device = ""
         self._waiting[device].extend((time_s, number(lat), number(lon), accuracy_m))
         self._waiting_count += 1
         if self._waiting_count >= BATCH_FIXES:
@@ -75,7 +81,7 @@ class Reading:
             good.accuracy_m[~((good.accuracy_m > 0) & (good.accuracy_m < 1e7))] = np.nan  # 0 and -1 mean unknown.
             self.fixes += len(good)
             self._cover(good.time_s.min(), good.time_s.max())
-            self.sink(device, good)
+            self.sink(text(device, 60), good)
 
     def add_visit(self, visit: Visit) -> None:
         if not is_position(visit.lat, visit.lon):

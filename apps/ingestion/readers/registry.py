@@ -22,7 +22,7 @@ from apps.ingestion.readers import (
 )
 from apps.ingestion.readers.entry import Entry
 from apps.ingestion.readers.reading import FixSink, Reading
-from apps.ingestion.readers.walk import DAMAGE
+from apps.ingestion.readers.walk import DAMAGE, is_our_fault
 
 
 class Format(NamedTuple):
@@ -76,7 +76,9 @@ def entry_read(entry: Entry, sink: FixSink) -> Reading:
             reading.problem = messages.UNKNOWN if entry.head_text else messages.EMPTY
     except AppError as error:
         reading.problem = str(error)
-    except DAMAGE:
+    except DAMAGE as error:
+        if is_our_fault(error):
+            raise
         reading.problem = messages.CUT_OFF
     reading.flush()
     if reading.skipped and not (reading.usable or reading.problem):

@@ -2,6 +2,7 @@
 
 import math
 import time
+import unicodedata
 import warnings
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -88,4 +89,5 @@ def text(value: Any, limit: int = 200) -> str:
     """Text that any database accepts."""
     if not isinstance(value, str):
         return ""
-    return value[:limit].replace("\0", "").encode(errors="replace").decode().strip()
+    storable = value[:limit].replace("\0", "").encode(errors="replace").decode()
+    return unicodedata.normalize("NFC", storable)[:limit].strip()

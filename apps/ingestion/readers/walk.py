@@ -1,5 +1,6 @@
 """The files in a folder or archive, within limits. Nothing is unpacked under its own name."""
 
+import errno
 import gzip
 import io
 import lzma
@@ -63,6 +64,21 @@ class _Metered(gzip.GzipFile):
         self._source.close()
 
 
+class _Archive(zipfile.ZipFile):
+    """Refuses a vast table of contents, which zipfile would load whole before its entries could be counted."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        end = zipfile._EndRecData(stream)  # type: ignore[attr-defined]
+        if end and end[zipfile._ECD_SIZE] > limits.MAX_LISTING_BYTES:  # type: ignore[attr-defined]
+            _Allowance(0).spend(0, limits.MAX_ENTRIES + 1)
+        super().__init__(stream)
+
+
+def is_our_fault(error: Exception) -> bool:
+    """A full disk must fail the job, so that it is tried again, and not be blamed on the file."""
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
 def is_clutter(path: str) -> bool:
     return any(part in _CLUTTER or (part.startswith(".") and part != "..") for part in PurePosixPath(path).parts)
 
@@ -86,7 +102,7 @@ def _file_entry(path: Path, name: str, inner_path: str) -> Entry:
             data = path.read_bytes()
             return Entry(name, partial(io.BytesIO, data), len(data), inner_path)
         with path.open("rb"):
-            return Entry(name, partial(path.open, "rb"), path.stat().st_size, inner_path)
+            return Entry(name, lambda: path.open("rb"), path.stat().st_size, inner_path)
     except OSError as error:
         return Entry(name, io.BytesIO, 0, inner_path, problem=f"{error.strerror}.")
 
@@ -114,7 +130,9 @@ def _unpack(entry: Entry, allowance: _Allowance, depth: int) -> Iterator[Entry]:
             yield entry
     except AppError as error:
         yield replace(entry, problem=str(error))
-    except (*DAMAGE, ValueError):
+    except (*DAMAGE, ValueError) as error:
+        if is_our_fault(error):
+            raise
         yield replace(entry, problem=messages.BROKEN_ARCHIVE)
 
 
@@ -142,7 +160,7 @@ def _member(archive: Entry, path: str, opener: Any, size: int, problem: str = ""
 
 
 def _zip_entries(entry: Entry, allowance: _Allowance, depth: int) -> Iterator[Entry]:
-    with _seekable(entry, depth) as stream, zipfile.ZipFile(stream) as archive:
+    with _seekable(entry, depth) as stream, _Archive(stream) as archive:
         members = archive.infolist()
         allowance.spend(sum(member.file_size for member in members), len(members))
         names = set(archive.namelist())

@@ -18,6 +18,7 @@ from apps.core.errors import AppError
 from apps.ingestion.tables.headers import HEADER_SEARCH_ROWS, Header, Wanted
 
 SEPARATORS = ",;\t| "
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # What spreadsheets save. Likelihood misjudges a table of numbers.
 MAX_SHEET_COLUMNS = 500
 MAX_SHEET_ROWS = 1_048_576
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -32,10 +33,10 @@ class Cells:
 
 
 def csv_cells(data: bytes, wanted: Wanted) -> Cells | None:
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None:
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    if not readings:
         return None
-    data = str(text).encode(errors="replace")
+    data = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)).output()
     lines = [line.group() for line in islice(_LINE.finditer(data, 0, 1 << 20), HEADER_SEARCH_ROWS)]
     for separator in SEPARATORS:
         header = wanted.header_in(_split(line, separator) for line in lines)

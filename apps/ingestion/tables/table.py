@@ -36,9 +36,11 @@ class Table:
         """Empty strings if the column is absent."""
         return self._columns[name].to_pylist() if name in self else [""] * len(self)
 
-    def groups(self, name: str) -> dict[str, Any]:
-        """The row numbers for each different text in the column."""
-        coded = self._columns[name].dictionary_encode()
+    def groups(self, name: str, most: int) -> dict[str, Any]:
+        """The rows for each different text in the column; all as one if it is absent or has more texts than that."""
+        coded = self._columns[name].dictionary_encode() if name in self else None
+        if coded is None or len(coded.dictionary) > most:
+            return {"": slice(None)}
         codes = coded.indices.to_numpy()
         rows = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
         return dict(zip(coded.dictionary.to_pylist(), rows, strict=False))
@@ -74,15 +76,14 @@ class Table:
 
     @cached_property
     def _decimal_mark(self) -> str:
-        """For a column that does not show its own: a comma only if the other columns use one."""
-        numeric = (texts[:2000] for texts in self._columns.values())
-        marks = {decimal_mark(texts.filter(pc.match_substring_regex(texts, r"^-?\d+[.,]\d+$"))) for texts in numeric}
-        if marks - {None}:
-            return "." if "." in marks else ","
-        has_commas = any(
-            pc.any(pc.match_substring_regex(t[:2000], r"^-?\d+,\d+$")).as_py() for t in self._columns.values()
-        )
-        return "," if has_commas else "."
+        """For a column that does not show its own: what the others show, else the commoner mark."""
+        numeric = [
+            texts[:2000].filter(pc.match_substring_regex(texts[:2000], r"^[-−]?\d+[.,]\d+$"))
+            for texts in self._columns.values()
+        ]
+        shown = {decimal_mark(texts) for texts in numeric}
+        counts = {mark: sum(pc.sum(pc.match_substring(texts, mark)).as_py() or 0 for texts in numeric) for mark in ".,"}
+        return max(".,", key=lambda mark: (mark in shown, counts[mark]))
 
 
 def table_read(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> Table:
@@ -93,14 +94,8 @@ def table_read(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequ
     read = workbook_cells if data.startswith(b"PK\x03\x04") else csv_cells
     if cells := read(data, Wanted(columns, required)):
         return Table(cells)
-    partial = next(
-        filter(
-            None,
-            (read(data[: None if read is workbook_cells else 1 << 16], Wanted(columns, [name])) for name in required),
-        ),
-        None,
-    )
-    missing = [name for name in required if not partial or name not in partial.columns]
+    start = data if read is workbook_cells else data[: 1 << 16]
+    missing = [name for name in required if not read(start, Wanted(columns, [name]))] or required
     raise AppError(
         f"The table has no column named {' or '.join(missing)}. "
         f"A row above the values must name the columns: {', '.join(required)}."
