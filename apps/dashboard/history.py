@@ -23,7 +23,7 @@ class Action:
 
 
 def actions_of(patient: Patient, claims: Iterable[Claim]) -> list[Action]:
-    claims = list(claims)
+    claims = [claim for claim in claims if claim.kind != ClaimKind.HOLD]  # A hold ends by a decision, not by Undo.
     ids = {claim.value["id"] for claim in claims if claim.kind in (ClaimKind.PERSON, ClaimKind.PLACE)}
     names = {str(person.id): person.name for person in Person.objects.filter(patient=patient, id__in=ids)}
     names |= {str(place.id): place_title(place) for place in Place.objects.filter(patient=patient, id__in=ids)}
@@ -46,6 +46,8 @@ def _sentence(claim: Claim, names: dict[str, str], zone: str) -> str:
     value = claim.value
     name = {"name": names.get(value.get("id"), _("someone"))}
     match claim.kind:
+        case ClaimKind.HAPPENED if value.get("alone"):
+            return _("Nobody else was there.")
         case ClaimKind.HAPPENED:
             return _("Confirmed it.") if value["yes"] else _("Removed it.")
         case ClaimKind.TIME:
@@ -70,6 +72,4 @@ def _sentence(claim: Claim, names: dict[str, str], zone: str) -> str:
             return _("Shared it with the family.") if value["on"] else _("Kept it from the family.")
         case ClaimKind.VISIBILITY:
             return _("Chose “%(level)s”.") % {"level": Level(value["level"]).label}
-        case ClaimKind.HOLD:
-            return _("Held it back for a carer’s decision.")
     return _("Changed it.")

@@ -13,10 +13,16 @@ from apps.dashboard.diary import Day
 from apps.events.models import Event, Origin
 from apps.ingestion.observations import Conversation, spoke_with
 from apps.media.models import Media
-from apps.patients.models import Patient
+from apps.patients.consent import has_consent
+from apps.patients.models import Patient, Purpose
+from apps.wellbeing.maps import trip_lines
+from apps.wellbeing.models import KnownWays
+from apps.wellbeing.routes import ways_of
+from apps.wellbeing.trips import Judged, trips_judged
 
 LONG_SILENCE = timedelta(hours=2)
 PICTURES_AN_EVENT = 4
+MOST_OFF_LINES = 8
 MOST_PICTURES = 600
 
 
@@ -27,6 +33,7 @@ class Entry:
     until: datetime | None = None
     event: Event | None = None
     arriving: Event | None = None
+    adherence: float | None = None
     number: int | None = None
     pictures: list[Media] = field(default_factory=list)
     more_pictures: int = 0
@@ -42,7 +49,14 @@ def day_pictures(patient: Patient, day: Day) -> list[Media]:
     return list(taken.filter(precision__in=[Precision.TIME, Precision.DAY]).order_by("start", "id")[:MOST_PICTURES])
 
 
-def entries_of(patient: Patient, day: Day, fixes: Fixes) -> list[Entry]:
+def judged_trips(patient: Patient, day: Day) -> list[Judged]:
+    """Empty unless familiar routes are on and have been learned."""
+    ways = ways_of(KnownWays.objects.filter(patient=patient).first()) if has_consent(patient, Purpose.ROUTES) else None
+    return trips_judged(patient, day.start, day.end, ways) if ways else []
+
+
+def entries_of(patient: Patient, day: Day, fixes: Fixes, judged: list[Judged]) -> list[Entry]:
+    adherence = {one.trip.reached.id: one.adherence for one in judged}
     numbers = {event: number for number, event in enumerate(day.events, 1)}
     entries = {
         event.id: Entry("stay", max(event.start, day.start), event.end, event, number=numbers.get(event))
@@ -57,7 +71,7 @@ def entries_of(patient: Patient, day: Day, fixes: Fixes) -> list[Entry]:
         else:
             entry.more_pictures += 1
     trips = [
-        Entry("trip", event.trip_start, event.detected_start, arriving=event)
+        Entry("trip", event.trip_start, event.detected_start, arriving=event, adherence=adherence.get(event.id))
         for event in day.stays
         if event.trip_start and event.trip_distance_m and event.detected_start and event.detected_start >= day.start
     ]
@@ -91,11 +105,13 @@ def _stays(day: Day) -> list[tuple[float, float, float, float]]:
     ]
 
 
-def day_map(day: Day, fixes: Fixes, pictures: list[Media]) -> maps.Feature | None:
+def day_map(day: Day, fixes: Fixes, pictures: list[Media], judged: list[Judged]) -> maps.Feature | None:
     lines = route_lines(fixes, _stays(day))
     features = [
         maps.feature("LineString", one.points, kind="inferred" if one.is_inferred else "route") for one in lines
     ]
+    coloured = (line for one in judged for line in trip_lines(one.fixes, one.states))
+    features += [line for line in coloured if line["properties"]["kind"] == "off"][:MOST_OFF_LINES]
     homes = {event.place for event in day.stays if event.is_background and event.place}
     features += [point for home in homes for point in maps.place_pin(home)]
     visits: dict[object, list[tuple[int, Event]]] = {}

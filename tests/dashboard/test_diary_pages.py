@@ -34,7 +34,7 @@ def test_a_day_with_nothing_is_not_called_a_day_at_home(as_carer, patient):
 
 def test_an_answer_is_shown_with_its_author(as_carer, patient):
     day = make_day(patient)
-    for page in (url(patient, "overview"), url(patient, "event", day.coffee)):
+    for page in (url(patient, "person", day.rui), url(patient, "event", day.coffee)):
         text = as_carer.get(page).text
         assert "We shared a custard tart." in text
         assert "Rui Costa" in text

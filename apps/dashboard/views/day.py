@@ -24,7 +24,8 @@ def day(request: Request, patient: Patient, day: date) -> HttpResponse:
     [shown] = diary.days_between(patient, day, day)
     fixes = track_read(patient, shown.start, shown.end)
     pictures = timeline.day_pictures(patient, shown)
-    entries = timeline.entries_of(patient, shown, fixes)
+    judged = timeline.judged_trips(patient, shown)
+    entries = timeline.entries_of(patient, shown, fixes, judged)
     placed = {picture for entry in entries for picture in entry.pictures}
     removed = Event.objects.filter(patient=patient, state=State.DELETED, start__gte=shown.start, start__lt=shown.end)
     context = {
@@ -32,7 +33,8 @@ def day(request: Request, patient: Patient, day: date) -> HttpResponse:
         "entries": entries,
         "previous": day - DAY,
         "next": day + DAY,
-        "map": timeline.day_map(shown, fixes, pictures),
+        "map": timeline.day_map(shown, fixes, pictures, judged),
+        "is_judged": bool(judged),
         "other_pictures": [picture for picture in pictures if picture not in placed][:LOOSE_PICTURES],
         "unconfirmed": [event for event in shown.events if not event.is_confirmed],
         "removed": removed.select_related("place").order_by("start"),

@@ -15,6 +15,7 @@ from apps.dashboard.labels import event_day, local
 from apps.dashboard.views.responses import carer, done, page_url
 from apps.events import edits
 from apps.events.models import Claim, ClaimKind, Event, Place, State
+from apps.friendsourcing.selectors import event_family
 from apps.patients.access import Request, carer_view, row_for
 from apps.patients.consent import has_consent
 from apps.patients.models import Level, Patient, Purpose
@@ -47,6 +48,8 @@ def event(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
         "history": actions_of(patient, claims)[::-1],
         "map": maps.collection(maps.event_pin(event) + maps.photo_pins(shown) + maps.home_pin(event)),
         "may_have_been_lost": any(claim.value.get("reason") in LOST_REASONS for claim in claims),
+        "family": event_family(event),
+        "was_alone": any(claim.value.get("alone") for claim in claims),
         "plan": planned(event),
         "place_form": PlaceForm(),
         "levels": Level.choices,

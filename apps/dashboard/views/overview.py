@@ -10,9 +10,8 @@ from apps.core.jobs import is_working
 from apps.core.models import Job
 from apps.dashboard import diary
 from apps.dashboard.diary import DAY
-from apps.dashboard.history import actions_of
 from apps.dashboard.looks import events_to_look_at
-from apps.events.models import Claim
+from apps.friendsourcing.selectors import family_overview
 from apps.ingestion.live.status import phone_statuses
 from apps.patients.access import Request, carer_view
 from apps.patients.consent import current_pause
@@ -23,7 +22,7 @@ RECENT_DAYS = 7
 MOMENTS = 3
 PLACES_TO_NAME = 5
 FILLING_JOBS = ("ingestion.import", "events.detect", "dashboard.demo")
-NEWS_FOR = timedelta(days=14)
+RECENT_FOR = timedelta(days=14)
 LOOKS_ON_OVERVIEW = 3
 LOOKS_ON_REVIEW = 8
 
@@ -46,17 +45,13 @@ def _is_filling(patient: Patient) -> bool:
 @carer_view
 def overview(request: Request, patient: Patient) -> HttpResponse:
     latest = diary.latest_date(patient)
-    answers = Claim.objects.standing().filter(
-        patient=patient, by_carer=False, author__isnull=False, created_at__gte=timezone.now() - NEWS_FOR
-    )
-    answers = answers.select_related("author", "event__place").order_by("-created_at")
     context = {
-        "is_recent": latest and diary.today(patient) - latest < NEWS_FOR,
+        "is_recent": latest and diary.today(patient) - latest < RECENT_FOR,
         "today": diary.today(patient),
         "days": diary.days_between(patient, latest - (RECENT_DAYS - 1) * DAY, latest)[::-1] if latest else [],
         **_moments(patient),
         "to_look_at": events_to_look_at(patient, LOOKS_ON_OVERVIEW),
-        "answers": actions_of(patient, answers[:20])[:4],
+        "family": family_overview(patient),
         "notices": open_notices(patient)[:3],
         "phones": phone_statuses(patient),
         "is_paused": current_pause(patient) is not None,
