@@ -205,3 +205,13 @@ def test_a_new_fix_reads_the_same_few_days_however_long_the_history():
         return len(detect_around(fixes.between, (fixes.time_s[0], last_s), (last_s, last_s), Settings()).fixes)
 
     assert fixes_read(30) == fixes_read(300) < 10 * 288
+
+
+def test_a_long_stay_counts_even_if_its_position_never_varies_and_is_reached_by_a_leap():
+    day = Itinerary().stay(60).go(20_000, 0, 1000).stay(40).go(0, 0, 1000).stay(60)
+    assert_found(detect_stays(day.fixes(noise_m=0, accuracy_m=None)), day.stays)
+
+
+def test_a_moment_at_the_end_of_the_garden_does_not_cut_a_stay():
+    day = Itinerary().stay(12).go(110).halt(4).go(0).stay(12)
+    assert_found(detect_stays(day.fixes()), [(day.stays[0][0], day.stays[1][1])])

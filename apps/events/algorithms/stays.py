@@ -115,7 +115,9 @@ def _frozen(track: Track, spells: Spells, added: Flags) -> Floats:
     leaps = np.append((step_m > FASTEST_M_S * np.diff(track.time_s)) & (step_m > 1000), False)
     edges = np.clip([spells.first - 2, spells.first - 1, spells.last, spells.last + 1], 0, len(track) - 1)
     repeats = reduce_ranges(np.add, ((step_m < 1) & ~added[1:]).astype(float), spells.first, spells.last)
-    return np.where(leaps[edges].any(axis=0), repeats / (spells.last - spells.first), 0)
+    # No tunnel lasts half an hour, and a phone on a table also repeats itself.
+    brevity = np.interp(track.time_s[spells.last] - track.time_s[spells.first], [900, 1800], [1, 0])
+    return leaps[edges].any(axis=0) * brevity * repeats / (spells.last - spells.first)
 
 
 def _errands(spells: Spells, start_s: Floats, end_s: Floats, credible_s: Floats, shortest_s: float) -> Flags:

@@ -59,6 +59,7 @@ def still_spells(track: Track, looseness: float) -> Spells:
         still |= wider
     first, last = (np.sort(np.concatenate(ends)) for ends in zip(*found, strict=True))
     spells = _joined(smooth, Spells.of(track, first, last))
+    spells = _rejoined(smooth, spells)
     return spells.where(_creep_m_s(track, spells) < looseness * CREEP_M_S)
 
 
@@ -68,7 +69,11 @@ def _creep_m_s(track: Track, spells: Spells) -> Floats:
     halves = (spells.first, middle), (middle, spells.last + 1)
     early, late = (reduce_ranges(np.add, track.xyz, *half) / (half[1] - half[0]) for half in halves)
     early_s, late_s = (reduce_ranges(np.add, track.time_s, *half) / (half[1] - half[0]) for half in halves)
-    return np.where(spells.accuracy_m > COARSE_M, 0, length(late - early) / (late_s - early_s))
+    # Halves say little where positions are coarse, or where one long step is the evidence.
+    longest_s = reduce_ranges(np.maximum, np.diff(track.time_s), spells.first, spells.last)
+    return np.where(
+        (spells.accuracy_m > COARSE_M) | (longest_s > 2 * STANDING_S), 0, length(late - early) / (late_s - early_s)
+    )
 
 
 def _smoothed(track: Track) -> Track:
@@ -99,6 +104,16 @@ def _still_steps(track: Track, open_steps: Flags, window_s: float, looseness: fl
         near = track.apart_m(first, first + ((last - first) * share).astype(np.intp)) < reach_m
         first, last, reach_m = first[near], last[near], reach_m[near]
     return covered(first, last, len(open_steps))
+
+
+def _rejoined(track: Track, spells: Spells) -> Spells:
+    """Joins again across brief spells, so that a moment at the far end of the garden does not cut a stay in two."""
+    brief = track.time_s[spells.last] - track.time_s[spells.first] < 2 * STANDING_S
+    long = _joined(track, spells.where(~brief))
+    if len(long.first) == np.count_nonzero(~brief):
+        return spells
+    apart = spells.where(brief & ~covered(long.first, long.last, len(track))[spells.first])
+    return Spells.of(track, np.union1d(long.first, apart.first), np.union1d(long.last, apart.last))
 
 
 def _joined(track: Track, spells: Spells) -> Spells:

@@ -6,8 +6,9 @@ import numpy as np
 
 from apps.core.fixes import Fixes
 from apps.events.algorithms.stays import Stay
+from apps.events.algorithms.stillness import SAME_GROUNDS_M
 from apps.events.algorithms.strays import COARSE_M, without_strays
-from apps.events.algorithms.track import Track, length, to_xyz
+from apps.events.algorithms.track import ASSUMED_ACCURACY_M, Track, length, to_xyz
 
 FASTEST_WALK_M_S = 2.5
 RIDDEN_SHARE = 0.35
@@ -39,8 +40,9 @@ def arrivals(fixes: Fixes, stays: list[Stay]) -> list[Trip | None]:
     pins = np.flatnonzero(order < 2 * len(stays))[:-1]
 
     distance_m = np.add.reduceat(step_m, pins)[1::2]
-    # The step to or from a centre takes no time, which says nothing of speed.
-    ridden_m = np.add.reduceat(np.where(step_m > FASTEST_WALK_M_S * np.maximum(step_s, 30), step_m, 0), pins)[1::2]
+    # The way between the door and the centre of a stay takes no time, which says nothing of speed.
+    slack_m = np.where(np.minimum(order[:-1], order[1:]) < 2 * len(stays), SAME_GROUNDS_M, ASSUMED_ACCURACY_M)
+    ridden_m = np.add.reduceat(np.where(step_m > FASTEST_WALK_M_S * step_s + slack_m, step_m, 0), pins)[1::2]
     unseen_s = np.maximum.reduceat(step_s, pins)[1::2]
     modes = np.where(ridden_m > RIDDEN_SHARE * distance_m, "vehicle", "walk")
     rows = zip(end_s[:-1].tolist(), distance_m.round().tolist(), modes.tolist(), unseen_s, strict=True)
