@@ -45,6 +45,7 @@ def portrait(audience: Audience) -> bytes | None:
 def _entry(card: Card, most_photos: int) -> content.Entry:
     pictures = [jpeg for photo in card.photos[:most_photos] if (jpeg := picture_bytes(photo))]
     caption = " ".join(filter(None, [telling.when_told(card.when, card.zone, None), *card.lines]))
+    caption = caption.rstrip(".") if caption.count(".") == 1 else caption
     stories = [(story.text, story.teller_name) for story in card.stories if story.text]
     return content.Entry(card.title, caption, pictures, stories)
 

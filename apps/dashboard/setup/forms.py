@@ -78,16 +78,11 @@ class ProfileForm(forms.ModelForm):
     class Meta:
         model = Patient
         fields = ["name", "photo", "birth_year", "timezone", "home", "language", "stage", "auto_share", "unit"]
-        fields += ["memorial"]
         labels = {
             "name": _("The name they like to be called"),
             "language": _("The language of their screens"),
             "stage": _("These days, they mostly"),
             "unit": _("Unit or floor, in a care home"),
-            "memorial": _("They have died: keep this diary in their memory"),
-        }
-        help_texts = {
-            "memorial": _("Every automatic message, question and reminder stops. The diary and the book stay.")
         }
         widgets = {"stage": forms.RadioSelect}
 

@@ -19,7 +19,7 @@ def fact_sheet(masthead: Masthead, lead: Section | None, sections: Sequence[Sect
     if lead:
         _boxed(sheet, lead)
     width, top = (sheet.epw - GUTTER_MM) / 2, sheet.y
-    for size_pt in (12, 11, 10, 9, 8):
+    for size_pt in (13, 12, 11, 10, 9, 8):
         style = replace(BODY, size_pt=size_pt)
         heights = [11 + (sheet.height_of(one.text, style, width) or BLANK_MM) for one in sections]
         split = min(range(len(sections) + 1), key=lambda at: max(sum(heights[:at]), sum(heights[at:])))

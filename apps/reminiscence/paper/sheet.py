@@ -79,10 +79,9 @@ class Sheet(FPDF):
 
     def picture(self, jpeg: bytes, x: float, y: float, width: float, height: float) -> float:
         """The whole picture, centred at the top of the box. Returns the height that it took."""
-        pixels_wide, pixels_high = Image.open(io.BytesIO(jpeg)).size
-        scale = min(width / pixels_wide, height / pixels_high)
-        self.image(jpeg, x + (width - pixels_wide * scale) / 2, y, pixels_wide * scale, pixels_high * scale)
-        return pixels_high * scale
+        wide, high = fitted(jpeg, width, height)
+        self.image(jpeg, x + (width - wide) / 2, y, wide, high)
+        return high
 
     def portrait(self, jpeg: bytes, x: float, y: float, size: float) -> None:
         square = io.BytesIO()
@@ -101,6 +100,12 @@ class Sheet(FPDF):
 
     def finish(self) -> bytes:
         return bytes(self.output())
+
+
+def fitted(jpeg: bytes, width: float, height: float) -> tuple[float, float]:
+    pixels_wide, pixels_high = Image.open(io.BytesIO(jpeg)).size
+    scale = min(width / pixels_wide, height / pixels_high)
+    return pixels_wide * scale, pixels_high * scale
 
 
 def printable(text: str) -> str:

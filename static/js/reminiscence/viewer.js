@@ -94,6 +94,13 @@ const refresh = keepLive(main, {
     document.dispatchEvent(new Event("htmx:afterSettle")); // Draws any new map.
   },
 });
+// The photo above the last pin needs more room than maps usually leave.
+main.addEventListener("map:ready", ({ detail: { map, features } }) => {
+  const room = { paddingTopLeft: [72, 150], paddingBottomRight: [72, 76], maxZoom: 17, animate: false };
+  const fit = () => features.getLayers().length && map.getSize().y && map.fitBounds(features.getBounds(), room);
+  map.on("resize", fit);
+  fit();
+});
 main.addEventListener("card:skipped", () => {
   current.remove();
   show(position, { focus: true });

@@ -1,0 +1,114 @@
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.events.models import Event
+from apps.media.models import Media
+from apps.patients.consent import consent_record, consent_withdraw
+from apps.patients.models import AuditEntry, Link
+from apps.patients.visibility import Audience, Role, visible
+from apps.reminiscence.models import Activity, Profile, Session
+from tests.factories import make_patient, make_person, make_user, signed_in
+from tests.reminiscence.album import alone, days_ago, titles, upload, url
+
+
+@pytest.fixture
+def residents(db):
+    return [make_patient(name, unit="Garden") for name in ("Alda", "Bento", "=Célia")]
+
+
+@pytest.fixture
+def staff(db):
+    return signed_in(make_user("Sam", units=["Garden"]))
+
+
+def sing(staff, residents, **noted):
+    """Plans yesterday's singing for everyone, and notes who came."""
+    form = {"kind": "activity", "title": "Singing", "day": days_ago(residents[0], 1).date(), "weekly": "on"}
+    address = staff.post(url("plan_several"), {**form, "residents": [one.id for one in residents]}).url
+    staff.post(address, {"came": [one.id for one in residents], **noted})
+    return address
+
+
+def families_see(resident):
+    return visible(Media.objects.all(), Audience(resident, Role.FAMILY)).exists()
+
+
+def test_whoever_has_waited_longest_comes_first(residents, staff):
+    alda, bento, celia = residents
+    make_patient("Elsewhere", unit="Sea")
+    Session.objects.create(
+        patient=bento, with_company=True, took_place=True, created_at=timezone.now() - timedelta(days=9)
+    )
+    staff.post(url("note", alda), {"engagement": "talked", "mood": "happy"})
+    staff.post(url("note", celia), {"engagement": "declined"})
+    assert list(staff.get(url("care_home")).context["residents"]) == [celia, bento, alda]
+    rows = staff.get(url("report"), {"csv": ""}).content.decode().splitlines()
+    assert {row[: row.rindex(",")] for row in rows[1:]} == {
+        "'=Célia,Garden,0,0,1,0,0,0,0,0,0",
+        "Alda,Garden,1,0,0,1,0,0,0,0,0",
+        "Bento,Garden,1,0,0,0,0,0,0,0,0",
+    }
+
+
+def test_the_briefing_names_what_to_avoid(residents, staff):
+    Profile.objects.create(patient=residents[0], avoid="The flood")
+    make_person(residents[0], "Nuno", has_died=True, agreed_words="Ask about his boat.")
+    make_person(residents[0], "Olga", visibility="never")
+    page = staff.get(url("together", residents[0])).content.decode()
+    assert all(words in page for words in ("The flood", "Ask about his boat.", "Olga"))
+
+
+def test_one_entry_reaches_each_diary_once_and_can_be_corrected(residents, staff):
+    address = sing(staff, residents)
+    staff.post(address, {"came": [one.id for one in residents[:2]]})
+    assert sorted(Event.objects.listed().values_list("patient__name", "title")) == [
+        ("Alda", "Singing"),
+        ("Bento", "Singing"),
+    ]
+
+
+def test_a_family_carer_sees_and_changes_nothing_of_other_residents(residents, staff):
+    address, daughter = sing(staff, residents), make_user("Daughter")
+    residents[0].carers.add(daughter)
+    client = signed_in(daughter)
+    pages = [address, url("care_home"), url("plan_several"), url("report"), url("reminders", residents[0])]
+    assert not any(b"Bento" in client.get(page).content for page in pages)
+    client.post(address, {"cancel": ""})
+    assert Activity.objects.count() == 2
+    assert signed_in(make_user("Outsider")).get(address).status_code == 404
+
+
+def test_a_group_photo_is_shared_only_while_everyone_in_it_consents(residents, staff):
+    alda, bento, celia = residents
+    consent_record(patient=alda, purpose="group", decided_by="Alda")
+    sing(staff, residents, pictured=[alda.id, bento.id], photos=upload(), share="on")
+    assert sorted(Media.objects.values_list("patient__name", flat=True)) == ["Alda", "Bento"]
+    assert not families_see(alda)
+    consent_record(patient=bento, purpose="group", decided_by="Bento")
+    assert [families_see(one) for one in (alda, bento, celia)] == [True, True, False]
+    consent_withdraw(patient=bento, purpose="group")
+    assert not families_see(alda)
+
+
+def test_without_consent_a_group_photo_stays_out_of_a_diary_that_a_relative_keeps(residents, staff):
+    residents[0].carers.add(make_user("Daughter"))
+    sing(staff, residents, pictured=[one.id for one in residents[:2]], photos=upload())
+    assert Media.objects.get().patient == residents[1]
+
+
+def test_a_shared_tablet_changes_resident_only_for_signed_in_staff(residents):
+    alda, bento, _ = residents
+    user = make_user("Sam", units=["Garden"])
+    tablet = signed_in(user)
+    sing(tablet, [alda])
+    tablet.post(url("hand_over", alda))
+    assert titles(alone(tablet, "week")) == ["Singing"]
+    assert tablet.post(url("hand_over", bento)).url.startswith(reverse("patients:sign_in"))
+    tablet.force_login(user)
+    tablet.post(url("hand_over", bento))
+    assert titles(alone(tablet, "week")) == []
+    assert Link.objects.get(revoked_at=None).patient == bento
+    assert AuditEntry.objects.filter(route="reminiscence:hand_over", user=user).count() == 2
