@@ -117,7 +117,8 @@ def _stories(about: str, ids: Iterable[UUID], audience: Audience) -> dict[UUID |
         voice = voice if voice and voice.kind == Media.Kind.AUDIO else None
         is_own = bool(claim.value.get("own_telling"))
         name = audience.patient.name if is_own else claim.author_name
-        if text or voice:
+        # The words that came with a link make no sense without it.
+        if (text or voice) and not (claim.person_id and "url" in claim.value):
             stories[claim.subject_id].append(Story(text, None if is_own else claim.author, name, is_own, voice))
     return stories
 

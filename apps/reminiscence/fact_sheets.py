@@ -128,7 +128,7 @@ def _place_line(place: Place) -> str:
 def missing_sheet(patient: Patient) -> bytes:
     from apps.reminiscence.paper.forms import fact_sheet  # fpdf2 is slow to import.
 
-    subtitle = f"{_('Lives with dementia and may need help.')} {_about(patient, profile_of(patient))}"
+    subtitle = _("Lives with dementia and may need help.") + " " + _about(patient, profile_of(patient))
     footer = _("Private: for the police and those who search. Printed on %(date)s") % {
         "date": _stamp(timezone.now(), patient)
     }

@@ -75,7 +75,7 @@ def test_their_own_telling_is_kept_as_told_with_their_voice(patient, as_carer, a
     event = remember(patient, "School")
     session = together(as_carer, patient, "story").context["session"]
     told = "we was <b>never</b> late\nnot once"
-    as_carer.post(url("tell", patient, session), {"card": f"event:{event.id}", "text": told, "voice": voice()})
+    as_carer.post(url("tell", patient, session), {"card": f"event:{event.id}", "text": told, "files": voice()})
     page = alone(as_screen, "story")
     [story] = page.context["cards"][0].stories
     assert (story.text, story.is_own) == (told, True)

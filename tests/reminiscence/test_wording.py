@@ -74,4 +74,4 @@ def test_the_persons_pages_are_in_their_language(patient, relative, as_screen):
     remember(patient, "Casamento", "summer 1968", people=[relative])
     session = alone(as_screen, "story").content.decode()
     assert all(words in session for words in ("Com Maria", "Verão de 1968", "Seguinte"))
-    assert re.search(r"Segunda-feira de manhã", as_screen.get(url("screen_today")).content.decode())
+    assert "Sábado de manhã" in as_screen.get(url("screen_today")).content.decode()

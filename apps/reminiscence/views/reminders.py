@@ -17,7 +17,7 @@ from apps.core.errors import AppError
 from apps.ingestion.models import Calendar
 from apps.media.models import Media
 from apps.patients.access import Request, admin_view, carer_view, relative_view
-from apps.patients.links import link_path, open_links
+from apps.patients.links import open_links
 from apps.patients.models import Link, Patient, Person
 from apps.patients.visibility import Audience, Role
 from apps.reminiscence.agenda import Agenda
@@ -137,7 +137,7 @@ def relative_reminder(request: Request, link: Link) -> HttpResponseBase:
     if form.is_valid():
         messages.success(request, reminder_send(sender=link.person, wish=Wish(**form.cleaned_data)))
         return redirect(request.path)
-    context = {"form": form, "allowed": may_send(link.person), "home": link_path(link), "now": timezone.now()}
+    context = {"form": form, "allowed": may_send(link.person), "now": timezone.now()}
     return render(request, "reminiscence/relative_reminder.html", context)
 
 

@@ -48,6 +48,9 @@ def story(request: Request, patient: Patient) -> HttpResponseBase:
         "people": _people(patient, []),
         "songs": Song.objects.filter(patient=patient),
         "song_form": SongForm(),
+        "links": Claim.objects.standing()
+        .filter(patient=patient, kind=ClaimKind.STORY, person__isnull=False, value__has_key="url")
+        .select_related("author"),
         "untold": life_story.memories_of(patient).filter(event__title="", event__start=None).count(),
     }
     return render(request, "reminiscence/story.html", context)
@@ -130,7 +133,7 @@ def memory(request: Request, patient: Patient, event_id: UUID | None = None) -> 
 def _memory_save(request: Request, patient: Patient, event: Event | None, form: MemoryForm) -> None:
     if event is None and not form.cleaned_data["title"]:
         raise AppError(_("Say in a few words what the memory is."))
-    file = request.FILES.get("voice")
+    file = request.FILES.get("files")
     voice = life_story.upload_store(patient, file, [Media.Kind.AUDIO]) if file else None
     with transaction.atomic():
         event = event or life_story.memory_create(user=request.user, patient=patient).event

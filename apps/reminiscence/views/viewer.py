@@ -123,7 +123,7 @@ def tell(request: Request, patient: Patient, session_id: UUID) -> HttpResponseBa
             session=current,
             card=form.get("card", ""),
             text=form.get("text", ""),
-            voice=request.FILES.get("voice"),
+            voice=request.FILES.get("files"),
         )
     except AppError as error:
         return HttpResponse(str(error), status=422, content_type="text/plain; charset=utf-8")

@@ -39,6 +39,8 @@ for (const button of bar.querySelectorAll("button[value]")) {
 // The card is noted on opening, since the one on show may change while the carer types.
 bar.querySelector("[data-open]").addEventListener("click", () => (form.elements.card.value = currentCard()));
 form.addEventListener("submit", async (event) => {
+  // The recorder holds the form back while it finishes, and then sends it again.
+  if (event.defaultPrevented) return;
   event.preventDefault();
   const save = form.querySelector(".primary");
   if (save.hasAttribute("aria-busy")) return;
@@ -47,8 +49,10 @@ form.addEventListener("submit", async (event) => {
   save.removeAttribute("aria-busy");
   if (failure.textContent) return;
   form.reset();
+  form.querySelector("audio").hidden = true;
   dialog.close();
   main.dispatchEvent(new Event("card:changed"));
 });
+dialog.addEventListener("close", () => form.querySelector(".is-recording [data-record]")?.click());
 main.addEventListener("card:shown", showButtons);
 showButtons();
