@@ -1,9 +1,12 @@
 """Thumbnails, large pictures and playable recordings. A job makes them ahead; whoever needs one sooner makes it."""
 
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
+from django.core.cache import cache
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -11,12 +14,17 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
+from apps.core.jobs import job_enqueue
 from apps.core.storage import patient_folder
 from apps.media.algorithms.formats import FORMATS
 from apps.media.models import Copy, Media, Size
 
 LONGEST_SIDE = {Size.LARGE: 1600, Size.THUMB: 480}
 SIZES_OF_KIND = {"photo": (Size.LARGE, Size.THUMB), "video": (Size.LARGE, Size.THUMB, Size.PLAY), "audio": (Size.PLAY,)}
+# Recordings that convert in about a second, so that nobody has to wait for the job.
+_QUICK_S = {"video": 5, "audio": 120}
+# A page of missing thumbnails must not decode a huge picture in every thread at once.
+_DECODERS = threading.Semaphore(2)
 
 
 def copy_stored(media: Media, size: str) -> Copy | None:
@@ -44,10 +52,23 @@ def copy_bytes(media: Media, size: str = Size.LARGE) -> bytes:
         return file.read()
 
 
+def play_state(media: Media) -> Literal["ready", "converting", "failed"]:
+    """Asks the job for a playable copy that is too long to make now. One that failed is tried again hourly."""
+    length_s = media.duration_s or media.size_bytes / 16_000  # Browsers' own recordings state no length.
+    if media.kind not in _QUICK_S or length_s <= _QUICK_S[media.kind] or copy_stored(media, Size.PLAY):
+        return "ready"
+    is_first_ask = cache.add(f"convert:{media.id}:{media.rotation}", True, 3600)
+    if is_first_ask:
+        with transaction.atomic():
+            Media.objects.filter(id=media.id).update(is_prepared=False)
+            job_enqueue("media.prepare", patient_id=media.patient_id)
+    return "converting" if is_first_ask or not media.is_prepared else "failed"
+
+
 def _make_pictures(media: Media, sizes: Sequence[Size]) -> dict[str, Copy]:
     from apps.media.algorithms import pictures  # Pillow and FFmpeg are slow to load.
 
-    with default_storage.open(f"{media.file}") as original:
+    with _DECODERS, default_storage.open(f"{media.file}") as original:
         if media.kind == Media.Kind.VIDEO:
             from apps.media.algorithms.recordings import poster_frame
 

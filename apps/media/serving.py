@@ -5,22 +5,18 @@ from pathlib import PurePath
 from uuid import UUID
 
 from django.core.files.storage import default_storage
-from django.db import transaction
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotModified
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
 from apps.core.errors import AppError
-from apps.core.jobs import job_enqueue
 from apps.media.algorithms.formats import FORMATS
-from apps.media.copies import copy_ensure, copy_stored
+from apps.media.copies import copy_ensure, play_state
 from apps.media.models import Media, Size
 from apps.patients.visibility import Audience, Role, visible
 
 ORIGINAL = "original"
 MAX_RANGE_BYTES = 8 * 2**20  # Players ask for "the rest", and ask again when they need more.
-# Recordings that convert in about a second, so that nobody has to wait for the job.
-_QUICK_S = {"video": 5, "audio": 120}
 _HEADERS = {
     # Opened in a tab of its own, the file still cannot run anything or reach the site's cookies.
     "Content-Security-Policy": "default-src 'none'; sandbox",
@@ -40,7 +36,7 @@ def media_response(request: HttpRequest, *, audience: Audience, media_id: UUID, 
         raise Http404
     if request.headers.get("If-None-Match") == _tag(media, size):
         return HttpResponseNotModified(headers={**_HEADERS, "ETag": _tag(media, size)})
-    if size == Size.PLAY and is_converting(media):
+    if size == Size.PLAY and play_state(media) != "ready":
         return HttpResponse(status=503, headers={"Retry-After": "10"})
     try:
         if size != ORIGINAL:
@@ -57,17 +53,6 @@ def media_response(request: HttpRequest, *, audience: Audience, media_id: UUID, 
 
 def _tag(media: Media, size: str) -> str:
     return f'"{media.id.hex}-{size}-{media.rotation}"'
-
-
-def is_converting(media: Media) -> bool:
-    """Asks for the copy if it is too long to make now. Browsers' own recordings state no length, but are small."""
-    length_s = media.duration_s or media.size_bytes / 16_000
-    if media.kind not in _QUICK_S or length_s <= _QUICK_S[media.kind] or copy_stored(media, Size.PLAY):
-        return False
-    with transaction.atomic():
-        Media.objects.filter(id=media.id).update(is_prepared=False)
-        job_enqueue("media.prepare", patient_id=media.patient_id)
-    return True
 
 
 def _send(request: HttpRequest, path: str, content_type: str, tag: str) -> HttpResponseBase:

@@ -14,7 +14,7 @@ def copies(file, sides=(48,), turn=0):
     return picture_copies(open_picture(file, read_facts(file, "a").format), sides, turn)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "HEIF", "PNG", "TIFF", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "HEIF", "PNG", "TIFF", "WEBP", "AVIF"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_every_orientation_is_applied_exactly_once(kind, orientation):
     file = photo(orientation=orientation, kind=kind)

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import pytest
 from django.urls import reverse
@@ -79,3 +80,13 @@ def test_a_long_video_is_left_to_the_job(as_carer, patient):
     assert as_carer.get(url(media, "play")).status_code == 503
     run_until_idle(patient.id)
     assert as_carer.get(url(media, "play"))["Content-Type"] == "video/mp4"
+
+
+def test_a_recording_that_cannot_be_converted_says_so(as_carer, patient):
+    media = store(patient, recording())
+    Media.objects.update(duration_s=600)
+    Path(media.file.path).write_bytes(b"rotted")
+    page = reverse("dashboard:photo", args=[patient.id, media.id])
+    assert "being made ready" in as_carer.get(page).text
+    run_until_idle(patient.id)
+    assert "could not be converted" in as_carer.get(page).text

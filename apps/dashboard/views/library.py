@@ -24,8 +24,8 @@ from apps.dashboard.library import photo_describe, photos_add
 from apps.dashboard.views.library_changes import change
 from apps.dashboard.views.responses import LAST_YEAR, carer, done, page_url
 from apps.events.models import ClaimKind
+from apps.media.copies import play_state
 from apps.media.models import Media
-from apps.media.serving import is_converting
 from apps.patients.access import Request, carer_view, row_for
 from apps.patients.models import Level, Patient, Person
 from apps.patients.visibility import Audience, Role, visible
@@ -134,7 +134,7 @@ def photo(request: Request, patient: Patient, media_id: UUID) -> HttpResponse:
                 role.value: visible(this, Audience(patient, role)).exists()
                 for role in (Role.PERSON, Role.COMPANY, Role.FAMILY)
             },
-            "is_converting": is_converting(media),
+            "play_state": play_state(media),
             **_neighbours(media),
         }
         return render(request, "dashboard/library/photo.html", context)
