@@ -1,4 +1,4 @@
-"""GeoJSON for the map part."""
+"""Pins for events, places and photos."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,30 +6,21 @@ from typing import Any
 from django.urls import reverse
 
 from apps.core.geo import distance_m
+from apps.core.geojson import Feature, point
 from apps.dashboard.diary import present_home
 from apps.dashboard.labels import event_title, place_title
 from apps.events.models import Event, Place
 from apps.media.models import Media
 
-Feature = dict[str, Any]
 HOME_SHOWN_M = 5000
 MOST_PHOTO_PINS = 40
-
-
-def feature(geometry: str, coordinates: Any, **properties: Any) -> Feature:
-    return {"type": "Feature", "geometry": {"type": geometry, "coordinates": coordinates}, "properties": properties}
-
-
-def collection(features: Iterable[Feature]) -> Feature | None:
-    listed = list(features)
-    return {"type": "FeatureCollection", "features": listed} if listed else None
 
 
 def pin(row: Event | Place | Media, **properties: Any) -> list[Feature]:
     """No feature where the position is unknown."""
     if row.lat is None or row.lon is None:
         return []
-    return [feature("Point", [round(row.lon, 5), round(row.lat, 5)], **properties)]
+    return [point(row.lat, row.lon, **properties)]
 
 
 def _kind(place: Place | None) -> str:
@@ -57,9 +48,9 @@ def photo_pins(pictures: Iterable[Media]) -> list[Feature]:
         if one.lat is not None and one.lon is not None and one.kind == Media.Kind.PHOTO
     }
     return [
-        point
+        feature
         for one in list(spots.values())[:MOST_PHOTO_PINS]
-        for point in pin(one, kind="photo", image=reverse("media:file", args=[one.patient_id, one.id, "thumb"]))
+        for feature in pin(one, kind="photo", image=reverse("media:file", args=[one.patient_id, one.id, "thumb"]))
     ]
 
 

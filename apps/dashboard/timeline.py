@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from apps.core import geojson
 from apps.core.dates import Precision
 from apps.core.fixes import Fixes
 from apps.dashboard import maps
@@ -105,11 +106,9 @@ def _stays(day: Day) -> list[tuple[float, float, float, float]]:
     ]
 
 
-def day_map(day: Day, fixes: Fixes, pictures: list[Media], judged: list[Judged]) -> maps.Feature | None:
+def day_map(day: Day, fixes: Fixes, pictures: list[Media], judged: list[Judged]) -> geojson.Feature | None:
     lines = route_lines(fixes, _stays(day))
-    features = [
-        maps.feature("LineString", one.points, kind="inferred" if one.is_inferred else "route") for one in lines
-    ]
+    features = [geojson.line(one.points, kind="inferred" if one.is_inferred else "route") for one in lines]
     coloured = (line for one in judged for line in trip_lines(one.fixes, one.states))
     features += [line for line in coloured if line["properties"]["kind"] == "off"][:MOST_OFF_LINES]
     homes = {event.place for event in day.stays if event.is_background and event.place}
@@ -120,4 +119,4 @@ def day_map(day: Day, fixes: Fixes, pictures: list[Media], judged: list[Judged])
     for same_place in visits.values():
         numbers = ",".join(str(number) for number, _ in same_place[:2]) + "…" * (len(same_place) > 2)
         features += maps.event_pin(same_place[0][1], numbers)
-    return maps.collection(features + maps.photo_pins(pictures))
+    return geojson.collection(features + maps.photo_pins(pictures))

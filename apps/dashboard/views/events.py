@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from apps.core import geojson
 from apps.core.dates import Precision
 from apps.dashboard import diary, maps
 from apps.dashboard.changes import event_change, planned
@@ -46,7 +47,7 @@ def event(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
             patient, (c for c in claims if c.author and not c.by_carer and c.kind != ClaimKind.STORY)
         ),
         "history": actions_of(patient, claims)[::-1],
-        "map": maps.collection(maps.event_pin(event) + maps.photo_pins(shown) + maps.home_pin(event)),
+        "map": geojson.collection(maps.event_pin(event) + maps.photo_pins(shown) + maps.home_pin(event)),
         "may_have_been_lost": any(claim.value.get("reason") in LOST_REASONS for claim in claims),
         "family": event_family(event),
         "was_alone": any(claim.value.get("alone") for claim in claims),

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from apps.core import geojson
 from apps.core.geo import distance_m
 from apps.dashboard import diary, maps
 from apps.dashboard.changes import place_accept
@@ -31,7 +32,7 @@ def places(request: Request, patient: Patient) -> HttpResponse:
     page: Page[Any] = Paginator(tallies, PLACES_A_PAGE).get_page(request.GET.get("page"))
     page.object_list = diary.tallied_places(page.object_list)
     features = [point for place in page for point in maps.place_pin(place)]
-    context = {"page": page, "only_unnamed": only_unnamed, "map": maps.collection(features)}
+    context = {"page": page, "only_unnamed": only_unnamed, "map": geojson.collection(features)}
     return render(request, "dashboard/places.html", context)
 
 
@@ -49,7 +50,7 @@ def place(request: Request, patient: Patient, place_id: UUID) -> HttpResponse:
         "page": page,
         "picture_ids": [event.cover_id for event in page if event.cover_id][:MOST_PICTURES],
         "place_form": PlaceForm(initial={"name": place.name, "type": place.type}),
-        "map": maps.collection(maps.place_pin(place) + maps.home_pin(place)),
+        "map": geojson.collection(maps.place_pin(place) + maps.home_pin(place)),
         "home_form": HomeForm(),
         "others": others[:MERGE_CHOICES],
         "levels": Level.choices,
