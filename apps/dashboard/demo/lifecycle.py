@@ -32,7 +32,15 @@ def demo_start(*, carers: Iterable[User]) -> Patient:
     return patient
 
 
+def demo_author(patient: Patient) -> User:
+    """The name on the made-up carer's edits. It is no account: nobody can sign in as it."""
+    nobody = {"name": "Helen", "is_active": False, "password": "!"}
+    return User.objects.get_or_create(username=f"demo-{patient.id}", defaults=nobody)[0]
+
+
+@transaction.atomic
 def demo_remove(*, patient: Patient) -> None:
     if not patient.is_demo:
         raise AppError(_("Only the demo can be removed this way."))
+    demo_author(patient).delete()
     patient_erase(patient=patient)

@@ -46,7 +46,7 @@ def sign_in(request: Request) -> HttpResponse:
     except accounts.TooManyAttempts as error:
         form.add_error(None, str(error))
         status = 429
-    context = {"form": form, "wants_code": bool(awaited), "is_new": not User.objects.exists()}
+    context = {"form": form, "wants_code": bool(awaited), "is_new": not User.objects.filter(is_active=True).exists()}
     return render(request, "patients/sign_in.html", context, status=status)
 
 
