@@ -22,9 +22,12 @@ services:
   quick:
     <<: *rememberme
     command: work --queue quick --concurrency 2
+  diary:
+    <<: *rememberme
+    command: work --queue diary --concurrency 2
   bulk:
     <<: *rememberme
-    command: work --queue bulk --concurrency 3
+    command: work --queue bulk --concurrency 2
   database:
     image: postgres:17
     restart: unless-stopped

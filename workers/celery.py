@@ -7,10 +7,9 @@ from celery.beat import EmbeddedService, Scheduler
 from django.conf import settings
 from django.db import close_old_connections, connections
 
-from workers.runner import heartbeat_record, run_next, schedule_repeating
+from workers.runner import HEARTBEAT_EVERY_S, heartbeat_record, run_next, schedule_repeating
 
 SWEEP_EVERY_S = 1
-HEARTBEAT_EVERY_S = 20
 
 app = Celery("rememberme", broker=settings.REDIS_URL or "memory://", fixups=[])
 app.conf.update(
@@ -72,6 +71,7 @@ def work(queue: str, concurrency: int) -> None:
             ]
         )
     else:
+        sweep.apply_async([queue], queue=queue)
         # The broker lives in this process's memory, so the scheduler must be a thread of it.
         EmbeddedService(app, thread=True, scheduler_cls=Scheduler).start()
         app.worker_main([*options, "--pool", "solo", "--without-heartbeat"])

@@ -21,14 +21,24 @@ from workers.pipeline import job_kinds, stage_after
 LEASE = timedelta(seconds=30)
 MOST_ATTEMPTS = 8
 FIRST_RETRY_S = 5
+HEARTBEAT_EVERY_S = 20
 
 log = logging.getLogger(__name__)
 
 
+def due_in(queue: str) -> QuerySet[Job]:
+    kinds = [kind.name for kind in job_kinds().values() if kind.queue == queue]
+    return Job.objects.filter(kind__in=kinds, due_at__lte=timezone.now(), given_up=False)
+
+
+def queues_with_work() -> set[str]:
+    due = Job.objects.filter(due_at__lte=timezone.now(), given_up=False).values_list("kind", flat=True).distinct()
+    return {job_kinds()[name].queue for name in due if name in job_kinds()}
+
+
 def run_next(queue: str) -> bool:
     """Runs the queue's longest-waiting job; False if there was none."""
-    kinds = [kind.name for kind in job_kinds().values() if kind.queue == queue]
-    job = _claim(Job.objects.filter(kind__in=kinds, due_at__lte=timezone.now()))
+    job = _claim(due_in(queue))
     if job is None:
         return False
     try:

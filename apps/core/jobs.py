@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 from uuid import UUID
 
 from django.db import transaction
@@ -13,8 +13,9 @@ from django.utils import timezone
 
 from apps.core.models import Job
 
-Queue = Literal["quick", "bulk"]
-QUEUES: tuple[Queue, ...] = ("quick", "bulk")
+# quick: a second or two. diary: the pipeline, which a live phone waits for. bulk: anything that may take minutes.
+Queue = Literal["quick", "diary", "bulk"]
+QUEUES: tuple[Queue, ...] = get_args(Queue)
 
 
 @dataclass(frozen=True)

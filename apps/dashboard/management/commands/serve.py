@@ -1,4 +1,6 @@
+import os
 import signal
+import sys
 import threading
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -11,8 +13,10 @@ from apps.core import commands
 from apps.core.addresses import base_url, who_can_open
 from apps.core.server import WebServer
 from apps.dashboard.demo.lifecycle import demo_start
+from apps.friendsourcing.listening import listen
 from apps.patients.accounts import first_admin_invitation, invitation_url
 from apps.patients.models import User
+from config.secret import secret_key
 from workers.supervisor import Supervisor
 
 
@@ -39,12 +43,20 @@ class Command(commands.Command):
             self.stdout.write(f"\nOpen this link to create your account. It works once.\n\n  {url}\n")
             self.stderr.write(who_can_open(url), style_func=str)
         self.stdout.flush()
-        while not stopping.is_set():
-            if not no_workers:
-                workers.revive()
+        threading.Thread(target=listen, args=[stopping], daemon=True).start()
+        while not stopping.is_set() and not _key_has_changed():
             # Pages and workers report a database that is away; this loop only has to outlast it.
             with suppress(DatabaseError):
                 close_old_connections()
                 server.follow_site()
+                if not no_workers:
+                    workers.tend()
             stopping.wait(1)
         workers.stop()
+        if not stopping.is_set():
+            os.execv(sys.executable, sys.orig_argv)
+
+
+def _key_has_changed() -> bool:
+    """After a restore, every process must start again with the restored key."""
+    return secret_key(settings.SECRET_KEY_FILE) != settings.SECRET_KEY
