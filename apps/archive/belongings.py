@@ -16,7 +16,9 @@ def travelling_models(registry: Any) -> list[Any]:
     def travels(model: Any) -> bool:
         if model._meta.label == PATIENT:
             return True
-        owned = model._meta.auto_created or any(field.name == "patient" for field in model._meta.concrete_fields)
+        owned = model._meta.auto_created or any(
+            field.name == "patient" and not field.null for field in relations(model)
+        )
         needed = (field.related_model for field in relations(model) if not field.null)
         return bool(owned) and model._meta.label not in STAY_BEHIND and all(map(travels, needed))
 

@@ -11,8 +11,8 @@ from apps.ingestion.live.inbox import inbox_file
 from apps.ingestion.tracks import track_count
 from apps.media.models import Media
 from apps.patients.models import Patient
-from apps.questions.models import Question
-from apps.routines.selectors import export_rows
+from apps.questions import selectors as questions
+from apps.routines import selectors as routines
 
 
 def diary_export(patient: Patient) -> dict[str, Any]:
@@ -20,8 +20,8 @@ def diary_export(patient: Patient) -> dict[str, Any]:
     return {
         "fixes": track_count(patient),
         "events": _events(patient),
-        "questions": _questions(patient),
-        "routines": export_rows(patient),
+        "questions": questions.export_rows(patient),
+        "routines": routines.export_rows(patient),
     }
 
 
@@ -60,11 +60,4 @@ def _events(patient: Patient) -> list[dict[str, Any]]:
             "inferred_s": event.inferred_s,
         }
         for event in events
-    ]
-
-
-def _questions(patient: Patient) -> list[dict[str, Any]]:
-    return [
-        {"kind": one.kind, "text": one.text, "state": one.state, "event": one.event_id and str(one.event_id)}
-        for one in Question.objects.filter(patient=patient).prefetch_related("patient")
     ]

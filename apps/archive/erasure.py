@@ -13,6 +13,8 @@ from apps.core.models import Job
 from apps.core.storage import patient_folder
 from apps.events.models import Claim, Event, Place, State
 from apps.events.refold import subjects_refold
+from apps.friendsourcing.models import Message
+from apps.friendsourcing.public_posts import LIVE_STATES
 from apps.media.models import Media
 from apps.media.storing import media_delete
 from apps.patients.models import Patient, Person
@@ -24,7 +26,13 @@ SECOND_SWEEP_S = 600
 @transaction.atomic
 def patient_erase(*, patient: Patient) -> None:
     Job.objects.filter(patient_id=patient.id).delete()
+    # What was posted keeps its outside id, so that it can still be taken down. Finding a lost post needs its words.
+    sent = Message.objects.filter(patient=patient)
+    sent.exclude(purpose=Message.Purpose.QUESTION, state__in=LIVE_STATES).delete()
+    sent.filter(state=Message.State.SENT).update(text="")
+    sent.update(choices=[])
     Patient.objects.filter(id=patient.id).delete()
+    job_enqueue("friendsourcing.tidy")
     job_enqueue("archive.erase_files", key=str(patient.id), delay_s=SECOND_SWEEP_S)
     transaction.on_commit(partial(patient_files_erase, patient.id))
 

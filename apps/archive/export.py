@@ -30,11 +30,11 @@ def archive_write(patient: Patient, out: IO[bytes], progress: Callable[[float], 
             stored_names, user_ids = _tables_add(package, patient)
             media = list(Media.objects.filter(patient=patient))
             users = {str(user.id): user.name for user in User.objects.filter(id__in=user_ids)}
-            package.writestr("diary.json", json.dumps(diary_export(patient), indent=1))
-            package.writestr("diary.ics", open_formats.calendar_of(patient))
-            package.writestr("knowledge.owl", owl_document(patient))
-            with packages.entry(package, "track.gpx") as track:
-                open_formats.track_write(patient, track)
+        package.writestr("diary.json", json.dumps(diary_export(patient), indent=1))
+        package.writestr("diary.ics", open_formats.calendar_of(patient))
+        package.writestr("knowledge.owl", owl_document(patient))
+        with packages.entry(package, "track.gpx") as track:
+            open_formats.track_write(patient, track)
         names = {name: f"data/files/{number}" for number, name in enumerate(sorted(stored_names))}
         names |= {str(one.file): _original_entry(one) for one in media if one.file}
         files = {name: entry for name, entry in names.items() if _file_add(package, name, entry)}

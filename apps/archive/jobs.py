@@ -79,7 +79,7 @@ JOBS = [
     JobKind("archive.back_up", lambda job: schedule.backup_if_due(), queue="bulk", every_s=3600),
     JobKind("archive.back_up_now", back_up_now, queue="bulk", lock="archive.back_up"),
     JobKind("archive.tidy", tidy, queue="bulk", every_s=3600),
-    JobKind("archive.expire_fixes", expire_fixes, queue="bulk", lock="diary"),
+    JobKind("archive.expire_fixes", expire_fixes, queue="diary", lock="diary"),
     JobKind("archive.export", make_export, queue="bulk"),
     JobKind("archive.take_in", take_in_archive, queue="bulk"),
     JobKind("archive.erase_files", lambda job: erasure.patient_files_erase(UUID(job.key)), queue="bulk"),

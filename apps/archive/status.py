@@ -14,6 +14,7 @@ from apps.archive.models import BackupSchedule
 from apps.archive.schedule import EVERY, backups
 from apps.core.jobs import QUEUES
 from apps.core.models import Heartbeat, Job
+from apps.friendsourcing.connections import channel_statuses
 from apps.patients.models import Patient
 
 SILENT_AFTER = timedelta(seconds=90)
@@ -29,7 +30,15 @@ class Check:
 
 
 def checks() -> list[Check]:
-    return [_workers(), _disk(), _backups()]
+    return [_workers(), _disk(), _backups(), *_channels()]
+
+
+def _channels() -> list[Check]:
+    page = "friendsourcing:channels"
+    connected = [
+        Check(label, is_well, problem or _("Connected."), page) for label, is_well, problem in channel_statuses()
+    ]
+    return connected or [Check(_("Channels"), True, _("None is connected. Relatives use their private links."), page)]
 
 
 def _workers() -> Check:
