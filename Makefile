@@ -28,6 +28,7 @@ lock: .venv/.tools
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install -q -r requirements/base.txt
 	@$(BIN)/pip install -q --no-deps -e .
+	@$(BIN)/python -m compileall -q apps config workers
 	@touch $@
 
 .venv/.tools: .venv/.product requirements/dev.txt

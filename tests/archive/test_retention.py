@@ -1,9 +1,9 @@
 from datetime import timedelta
 
-from apps.archive.diary import diary_export
 from django.urls import reverse
 from django.utils import timezone
 
+from apps.archive.diary import diary_export
 from apps.core.jobs import job_enqueue
 from apps.dashboard.demo.life import fixes_record, life_generate
 from apps.ingestion.tracks import track_span, track_store
