@@ -26,7 +26,7 @@ class Settings:
 
     @property
     def least_confidence(self) -> float:
-        return float(np.interp(self.eagerness, [-1, 0, 1], [0.8, 0.35, 0.1]))
+        return 0.35 - self.eagerness * (0.25 if self.eagerness > 0 else 0.45)
 
     @property
     def looseness(self) -> float:

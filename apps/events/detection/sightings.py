@@ -8,11 +8,11 @@ from django.db.models import Max, Model, QuerySet
 
 from apps.events.detection.spans import Span, finite
 from apps.events.models import Origin, Sighting
-from apps.events.refold import BATCH
 from apps.patients.models import Patient
 
 T = TypeVar("T")
 
+BATCH = 100  # Keeps each write transaction short.
 STAY_SOURCES = (Origin.STAY, Origin.VISIT)
 LOOSE_SOURCES = (Origin.PHOTOS, Origin.POST)
 
