@@ -12,7 +12,7 @@ from apps.dashboard.labels import event_title, place_title
 from apps.events.models import Event, Place
 from apps.media.models import Media
 
-HOME_SHOWN_M = 5000
+HOME_SHOWN_M = 20_000
 MOST_PHOTO_PINS = 40
 
 

@@ -11,7 +11,7 @@ from apps.core.fixes import Fixes
 from apps.dashboard import maps
 from apps.dashboard.algorithms.route import route_lines
 from apps.dashboard.diary import Day
-from apps.events.models import Event, Origin
+from apps.events.models import Event, Origin, TripMode
 from apps.ingestion.observations import Conversation, spoke_with
 from apps.media.models import Media
 from apps.patients.consent import has_consent
@@ -51,9 +51,10 @@ def day_pictures(patient: Patient, day: Day) -> list[Media]:
 
 
 def judged_trips(patient: Patient, day: Day) -> list[Judged]:
-    """Empty unless familiar routes are on and have been learned."""
+    """The day's walks, once familiar routes are on and learned. An unfamiliar drive is no cause for thought."""
     ways = ways_of(KnownWays.objects.filter(patient=patient).first()) if has_consent(patient, Purpose.ROUTES) else None
-    return trips_judged(patient, day.start, day.end, ways) if ways else []
+    trips = trips_judged(patient, day.start, day.end, ways) if ways else []
+    return [one for one in trips if one.trip.reached.trip_mode == TripMode.WALK]
 
 
 def entries_of(patient: Patient, day: Day, fixes: Fixes, judged: list[Judged]) -> list[Entry]:

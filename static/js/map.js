@@ -22,7 +22,9 @@ function pin({ properties }, position) {
 }
 
 function hideCrowdedLabels(element) {
-  const shown = [];
+  const pins = [...element.querySelectorAll(".map-pin:not(.map-pin-photo)")].map((pin) => pin.getBoundingClientRect());
+  // A pin counts by its middle, since each label touches its own.
+  const shown = pins.map(({ x, y, width, height }) => new DOMRect(x + width / 4, y + height / 4, width / 2, height / 2));
   for (const label of element.querySelectorAll(".leaflet-tooltip")) {
     const box = label.getBoundingClientRect();
     const crowded = shown.some((o) => box.left < o.right && o.left < box.right && box.top < o.bottom && o.top < box.bottom);

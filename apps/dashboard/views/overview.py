@@ -31,7 +31,10 @@ def _moments(patient: Patient) -> dict[str, Any]:
     """The latest events that have a picture, then, while those are few, the photos added last."""
     pictured = diary.listed_events(patient).filter(Exists(diary.event_pictures().filter(event=OuterRef("pk"))))
     latest = pictured.filter(start__isnull=False).exclude(visibility=Level.NEVER).order_by("-start")
-    events = diary.shown_in_order(latest.values_list("id", flat=True)[:MOMENTS])
+    one_a_place: dict[Any, Any] = {}
+    for event_id, place_id in latest.values_list("id", "place_id")[: 4 * MOMENTS]:
+        one_a_place.setdefault(place_id or event_id, event_id)
+    events = diary.shown_in_order(list(one_a_place.values())[:MOMENTS])
     others = diary.photos_of(patient).exclude(id__in=[event.cover_id for event in events])  # type: ignore[attr-defined]
     photos = others.exclude(visibility=Level.NEVER).order_by("-created_at")[: MOMENTS - len(events)]
     return {"moments": events, "latest_photos": list(photos)}
