@@ -66,6 +66,7 @@ class Media(PatientRow):
         constraints = [models.UniqueConstraint(fields=["patient", "sha256"], name="one_copy_of_a_file")]
         indexes = [
             models.Index(fields=["patient", "start"]),
+            models.Index(fields=["patient", "detected_start"]),
             models.Index(fields=["patient", "start"], condition=models.Q(is_prepared=False), name="unprepared_media"),
         ]
 

@@ -90,3 +90,10 @@ def test_the_librarys_queries_do_not_grow_with_it(as_carer, patient):
             as_carer.get(reverse("dashboard:library", args=[patient.id]), {"year": "2025"})
         counts.append(len(queries))
     assert counts[1] == counts[2]
+
+
+def test_a_photos_page_says_who_sees_it(as_carer, patient, press):
+    media = make_media_row(patient)
+    for button, words in [("company", "only with company."), ("show", "may be shown it"), ("never", "is not shown it")]:
+        press(button, [media])
+        assert words in as_carer.get(reverse("dashboard:photo", args=[patient.id, media.id])).text

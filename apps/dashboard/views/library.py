@@ -1,5 +1,6 @@
 """The photo library, and one photo's page."""
 
+from functools import cache, partial
 from itertools import groupby
 from typing import Any
 from uuid import UUID
@@ -122,7 +123,6 @@ def photo(request: Request, patient: Patient, media_id: UUID) -> HttpResponse:
             when = said["when"] if "when" in form.changed_data else None
             action_id = photo_describe(by=carer(request), media=media, title=title, when=when, people=said["people"])
             return done(request, _("Saved."), action_id, to=request.path)
-        this = Media.objects.filter(id=media.id)
         context = {
             "patient": patient,
             "media": media,
@@ -130,14 +130,16 @@ def photo(request: Request, patient: Patient, media_id: UUID) -> HttpResponse:
             "levels": Level.choices,
             "events": media.events.listed().select_related("place"),
             "stories": media.claims.standing().filter(kind=ClaimKind.STORY).select_related("author", "user"),
-            "seen_by": {
-                role.value: visible(this, Audience(patient, role)).exists()
-                for role in (Role.PERSON, Role.COMPANY, Role.FAMILY)
-            },
+            # Called by the template, which does not always need all three.
+            "seen_by": {role.value: cache(partial(_is_seen, media, Audience(patient, role))) for role in Role},
             "play_state": play_state(media),
             **_neighbours(media),
         }
         return render(request, "dashboard/library/photo.html", context)
+
+
+def _is_seen(media: Media, audience: Audience) -> bool:
+    return visible(Media.objects.filter(id=media.id), audience).exists()
 
 
 def _neighbours(media: Media) -> dict[str, Media | None]:

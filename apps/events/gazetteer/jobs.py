@@ -1,6 +1,6 @@
 from apps.core.jobs import JobKind
 from apps.core.models import Job
-from apps.events.gazetteer.lookups import look_up_next
+from apps.events.gazetteer.lookups import look_up_if_wanted, look_up_next
 from apps.events.gazetteer.maps import extract_read
 from apps.events.gazetteer.naming import places_suggest
 from apps.events.models import Extract
@@ -18,7 +18,8 @@ def read_extract(job: Job) -> None:
 
 
 JOBS = [
-    JobKind("events.name_places", name_places, queue="bulk", lock="diary"),
+    JobKind("events.name_places", name_places, queue="diary", lock="diary"),
     JobKind("events.read_extract", read_extract, queue="bulk"),
-    JobKind("events.look_up", lambda job: look_up_next(), queue="bulk", every_s=120),
+    JobKind("events.look_up", lambda job: look_up_next(), queue="bulk"),
+    JobKind("events.watch_look_ups", lambda job: look_up_if_wanted(), every_s=120),
 ]

@@ -4,7 +4,7 @@ from base64 import b64encode
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from apps.core.jobs import job_enqueue
@@ -22,6 +22,13 @@ REST = timedelta(seconds=10)
 REST_AFTER_FAILURE = timedelta(minutes=5)
 CELLS_A_DAY = 500
 PUBLIC_TYPES = [key for key in PLACE_TYPES if branch(key) != "private" and not is_sensitive(key)]
+
+
+def look_up_if_wanted() -> None:
+    """Cheap enough to repeat; it wakes the slow worker only when there is something to ask."""
+    lookups, cells = Lookups.load(), OverpassCell.objects.exclude(wanted_at=None)
+    if (lookups.overpass_on and cells.exists()) or (lookups.wikipedia_on and _lacking_articles().exists()):
+        job_enqueue("events.look_up")
 
 
 def look_up_next() -> None:
@@ -54,11 +61,15 @@ def _fetch_cell() -> bool:
     return True
 
 
-def _fetch_article() -> bool:
+def _lacking_articles() -> QuerySet[Place]:
     """Only for a public place that someone has named: never a guess, a home or a clinic."""
     public = Place.objects.filter(type__in=PUBLIC_TYPES, merged_into=None, is_held=False, patient__is_demo=False)
     public = public.exclude(name="").exclude(visibility=Level.NEVER).exclude(lat=None)
-    place = public.exclude(article__place_name=F("name")).order_by("?").first()  # so that no bad reply blocks the rest
+    return public.exclude(article__place_name=F("name"))
+
+
+def _fetch_article() -> bool:
+    place = _lacking_articles().order_by("?").first()  # so that no bad reply blocks the rest
     if place is None or place.lat is None or place.lon is None:
         return False
     tagged = next((one.wikipedia for one in place.candidates.all() if plain(one.name) == plain(place.name)), "")

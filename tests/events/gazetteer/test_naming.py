@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from apps.core.models import Job
 from apps.events.edits import place_name
-from apps.events.gazetteer.lookups import look_up_next
+from apps.events.gazetteer.lookups import look_up_if_wanted, look_up_next
 from apps.events.gazetteer.maps import extract_add, extract_read, extract_remove, lookups_set
 from apps.events.gazetteer.naming import places_suggest
 from apps.events.models import Extract, Lookups, Place
@@ -155,6 +155,15 @@ def test_a_named_public_place_gets_a_credited_article_until_it_is_renamed(patien
     assert "A museum of milling." in article_of(museum)
     place_name(by=by_carer(patient), place=park, name="Rosa’s garden")
     assert article_of(park).strip() == article_of(cafe).strip() == ""
+
+
+def test_the_slow_worker_is_woken_only_for_a_look_up(patient):
+    Lookups.objects.create(wikipedia_on=True)
+    look_up_if_wanted()
+    assert not Job.objects.filter(kind="events.look_up").exists()
+    visited(patient, -400, 0, "Town Museum", "museum")
+    look_up_if_wanted()
+    assert Job.objects.filter(kind="events.look_up").exists()
 
 
 def test_homes_clinics_and_guesses_are_never_looked_up(patient, town, wikimedia):
