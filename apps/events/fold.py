@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from apps.core.dates import Precision, When
@@ -12,6 +13,7 @@ from apps.ontology.place_types import HOME, is_sensitive
 from apps.patients.models import Level
 
 CONFIDENT = 0.8
+STALE_AFTER = timedelta(days=1)
 VOUCHING_ANSWERS = (ClaimKind.PLACE, ClaimKind.PERSON, ClaimKind.MEDIA)
 
 # From an id to that place, or to the one that it was merged into.
@@ -53,7 +55,7 @@ def event_fold(parts: list[Event], said: Testimony, place_of: PlaceOf) -> Folded
         "is_confirmed": bool(vouched or answered or familiar),
         # Giving time at home a title or another place makes it an event.
         "is_background": all(part.detected_background for part in parts) and not (titled or claimed_place),
-        "is_ongoing": any(part.detected_ongoing for part in parts) and not said.last(ClaimKind.TIME),
+        "is_ongoing": any(_goes_on(part, said) for part in parts),
         "is_held": said.holds(sensitive=sensitive),
         "share": said.value(ClaimKind.SHARE, "on"),
         "visibility": _visibility(parts, said),
@@ -107,6 +109,14 @@ def media_fold(media: Media, said: Testimony) -> Folded:
 
 def _first(values: Iterable[Any]) -> Any:
     return next(filter(None, values), None)
+
+
+def _goes_on(event: Event, said: Testimony) -> bool:
+    """A track can end for good during a stay. Giving it an end, or a carer's confirming it a day later, closes it."""
+    if not event.detected_ongoing or event.detected_end is None or said.last(ClaimKind.TIME):
+        return False
+    late = event.detected_end + STALE_AFTER
+    return not any(claim.by_carer and claim.created_at > late for claim in said.all(ClaimKind.HAPPENED))
 
 
 def _state(event: Event, own: Testimony) -> State:

@@ -48,9 +48,9 @@ def learn(job: Job) -> None:
 
 
 JOBS = [
-    JobKind("events.detect", detect, queue="bulk", lock="diary"),
-    JobKind("events.screen", screen, queue="bulk", lock="diary"),
-    JobKind("events.follow_claims", follow_claims, queue="bulk", lock="diary"),
-    JobKind("events.learn", learn, queue="bulk", lock="diary"),
+    JobKind("events.detect", detect, queue="diary", lock="diary"),
+    JobKind("events.screen", screen, queue="diary", lock="diary"),
+    JobKind("events.follow_claims", follow_claims, queue="diary", lock="diary"),
+    JobKind("events.learn", learn, queue="diary", lock="diary"),
     *gazetteer.JOBS,
 ]

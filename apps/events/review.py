@@ -1,10 +1,12 @@
 """Which events most need a carer's look."""
 
 import numpy as np
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 
 from apps.events.algorithms.personal import default_belief, features, frequent_spots, most_instructive
 from apps.events.detection.learning import lessons_of
+from apps.events.fold import STALE_AFTER
 from apps.events.models import Detection, Event
 from apps.patients.models import Patient
 
@@ -12,7 +14,9 @@ TEACHING_PICKS = 8
 
 
 def events_unreviewed(patient: Patient) -> QuerySet[Event]:
-    return Event.objects.listed().filter(patient=patient, is_confirmed=False, is_ongoing=False)
+    over = Q(is_ongoing=False, is_confirmed=False)
+    abandoned = Q(is_ongoing=True, end__lt=timezone.now() - STALE_AFTER)
+    return Event.objects.listed().filter(over | abandoned, patient=patient)
 
 
 def events_to_review(patient: Patient, limit: int, events: QuerySet[Event] | None = None) -> list[Event]:

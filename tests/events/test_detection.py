@@ -12,12 +12,16 @@ from apps.events import edits
 from apps.events.claims import action_undo
 from apps.events.detection.run import changes_detect, everything_redetect
 from apps.events.models import Event, Place, Sighting
+from apps.events.review import events_unreviewed
 from apps.ingestion.changes import changes_note
 from apps.ingestion.models import Import, TrackDay, Visit
 from apps.ingestion.tracks import track_days_delete, track_store
+from apps.patients.models import Pause
+from apps.patients.visibility import Audience, Role, visible
 from benchmarks.itinerary import MONDAY_S, Itinerary
 from tests.events.diary import LISBON, at, days, listed, photograph, record, settle, snapshot, spot
 from tests.factories import by_carer, make_patient
+from workers.runner import run_until_idle
 
 CAFE, PARK = (2400, 0, 60), (0, 3200, 90)
 
@@ -204,3 +208,37 @@ def test_a_reported_visit_cuts_a_stay_that_was_only_inferred(patient):
     report_visits(patient, (10, 12, 2400, {}))
     spans = Event.objects.order_by("start").values_list("start", "end", "is_background")
     assert list(spans) == [(at(0), at(10), True), (at(10), at(12), False), (at(12), at(20), True)]
+
+
+def test_no_stay_is_inferred_across_a_pause(patient):
+    Pause.objects.create(patient=patient, start=at(10.5), end=at(14))
+    record(patient, days(CAFE).fixes())
+    [event] = listed(patient)
+    assert (event.end <= at(10.5), event.inferred_s, event.is_ongoing) == (True, 0, False)
+
+
+def test_a_stay_in_which_the_track_ended_long_ago_is_closed_by_confirming_it(patient):
+    record(patient, days(CAFE).fixes().between(0, at(10.5).timestamp()))
+    [event] = events_unreviewed(patient)
+    assert event.is_ongoing
+    edits.events_confirm(by=by_carer(patient), events=[event])
+    assert not listed(patient)[0].is_ongoing
+
+
+def test_a_new_event_is_not_shared_until_the_checks_have_seen_it(carer):
+    patient = make_patient(carer=carer, auto_share=True)
+    record(patient, days(CAFE).fixes())
+    shared = visible(Event.objects.all(), Audience(patient, Role.FAMILY))
+    assert not shared.exists()
+    run_until_idle(patient.id)
+    assert list(shared) == listed(patient) != []
+
+
+def test_changes_weeks_apart_are_dealt_with_in_one_run(patient):
+    life = days(CAFE).stay(7 * 1440).go(2400, 0, 8).stay(60).go(0, 0, 8).stay(1440).go(0, 3200, 8).stay(60)
+    fixes, other = life.go(0, 0, 8).stay(3000).fixes(300), make_patient()
+    late = (fixes.time_s < at(5).timestamp()) | (abs(fixes.time_s - life.stays[-2][0]) < 7200)
+    record(patient, fixes[~late])
+    record(patient, fixes[late])
+    record(other, fixes)
+    assert snapshot(patient) == snapshot(other)

@@ -215,3 +215,12 @@ def test_a_long_stay_counts_even_if_its_position_never_varies_and_is_reached_by_
 def test_a_moment_at_the_end_of_the_garden_does_not_cut_a_stay():
     day = Itinerary().stay(12).go(110).halt(4).go(0).stay(12)
     assert_found(detect_stays(day.fixes()), [(day.stays[0][0], day.stays[1][1])])
+
+
+def test_weeks_without_leaving_are_cut_so_that_a_new_fix_need_not_read_them_all():
+    fixes = Itinerary().stay(400 * 1440).fixes(900)
+    stays, last_s = detect_stays(fixes), fixes.time_s[-1]
+    assert all(one.end_s == other.start_s and 4 <= one.duration_s / 86400 <= 22 for one, other in pairwise(stays))
+    near = detect_around(fixes.between, (fixes.time_s[0], last_s), (last_s, last_s), Settings())
+    assert len(near.fixes) < len(fixes) / 4
+    assert [s for s in near.stops if s.start_s >= near.start_s] == [s for s in stays if s.start_s >= near.start_s]

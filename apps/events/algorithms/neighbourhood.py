@@ -1,8 +1,9 @@
 """Detects again only as much of a long history as a change can have touched."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -35,13 +36,17 @@ def detect_around(
     history_s: tuple[float, float],
     changed_s: tuple[float, float],
     settings: Settings,
+    cuts_s: Sequence[float] = (),
 ) -> Neighbourhood:
-    """`load` gives the ordered fixes between two times; `history_s` spans all that there are."""
+    """`load` gives the ordered fixes between two times; `history_s` spans all that there are.
+
+    No stay is bridged across a cut, such as a pause that someone asked for.
+    """
     before_s = after_s = FIRST_MARGIN_S
     while True:
         from_s, to_s = changed_s[0] - before_s, changed_s[1] + after_s
         fixes = load(from_s, to_s)
-        stops = detect_stops(fixes, settings)
+        stops = _stops_between(fixes, settings, cuts_s)
         stays = [stop for stop in stops if settings.accepts(stop) and not stop.errand]
         starts, ends = np.array([[stay.start_s, stay.end_s] for stay in stays]).reshape(-1, 2).T
         ticks = fixes.time_s[changes(np.floor(fixes.time_s / TICK_S))]
@@ -54,6 +59,15 @@ def detect_around(
             return Neighbourhood(start_s, end_s, stops, fixes)
         before_s *= 3 if lacks_before else 1
         after_s *= 3 if lacks_after else 1
+
+
+def _stops_between(fixes: Fixes, settings: Settings, cuts_s: Sequence[float]) -> list[Stay]:
+    bounds = np.unique([0, *np.searchsorted(fixes.time_s, cuts_s), len(fixes)])
+    return [
+        replace(found, ongoing=False) if found.ongoing and stop < len(fixes) else found
+        for first, stop in pairwise(bounds)
+        for found in detect_stops(fixes[first:stop], settings)
+    ]
 
 
 def _edge(ticks: Floats, starts: Floats, ends: Floats, changed_s: float) -> float:

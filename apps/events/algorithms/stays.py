@@ -74,8 +74,9 @@ def detect_stops(fixes: Fixes, settings: Settings = DEFAULTS) -> list[Stay]:
     ongoing = (spells.last == spells.last.max(initial=0)) & (track.time_s[-1] - track.time_s[spells.last] < STANDING_S)
     ongoing &= length(spells.centre - track.xyz[:, -1:]) < SAME_PLACE_M + track.accuracy_m[-1]
     ongoing |= spells.last == len(track) - 1
-    start_s = np.ceil(track.time_s[spells.first] - _spare_s(track, spells.first - 1))
-    end_s = np.floor(track.time_s[spells.last] + np.where(added[spells.last], 0, _spare_s(track, spells.last)))
+    early_s = np.where(np.isin(spells.first, spells.last), 0, _spare_s(track, spells.first - 1))
+    late_s = np.where(np.isin(spells.last, spells.first) | added[spells.last], 0, _spare_s(track, spells.last))
+    start_s, end_s = np.ceil(track.time_s[spells.first] - early_s), np.floor(track.time_s[spells.last] + late_s)
     end_s[ongoing] = np.floor(fixes.time_s.max())
     duration_s = end_s - start_s
 

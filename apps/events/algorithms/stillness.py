@@ -21,6 +21,8 @@ SAME_PLACE_M = 60
 SAME_GROUNDS_M = 150
 SETTLED_S = 10 * 60
 LONGEST_LAPSE_S = 45 * 60
+TERM_S = 14 * 86400
+SHORTEST_TERM_S = 4 * 86400
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,20 @@ def still_spells(track: Track, looseness: float) -> Spells:
     first, last = (np.sort(np.concatenate(ends)) for ends in zip(*found, strict=True))
     spells = _joined(smooth, Spells.of(track, first, last))
     spells = _rejoined(smooth, spells)
-    return spells.where(_creep_m_s(track, spells) < looseness * CREEP_M_S)
+    return _in_terms(track, spells.where(_creep_m_s(track, spells) < looseness * CREEP_M_S))
+
+
+def _in_terms(track: Track, spells: Spells) -> Spells:
+    """Cuts a stay of weeks at fixed dates, so that a new fix from someone housebound need not reread months."""
+    start_s, end_s = track.time_s[spells.first] + SHORTEST_TERM_S, track.time_s[spells.last] - SHORTEST_TERM_S
+    long = start_s < end_s
+    cuts_s = [
+        np.arange(np.ceil(a / TERM_S) * TERM_S, b, TERM_S) for a, b in zip(start_s[long], end_s[long], strict=True)
+    ]
+    if not cuts_s:
+        return spells
+    cuts = np.searchsorted(track.time_s, np.concatenate(cuts_s))
+    return Spells.of(track, np.union1d(spells.first, cuts), np.union1d(spells.last, cuts))
 
 
 def _creep_m_s(track: Track, spells: Spells) -> Floats:

@@ -46,4 +46,7 @@ def arrivals(fixes: Fixes, stays: list[Stay]) -> list[Trip | None]:
     unseen_s = np.maximum.reduceat(step_s, pins)[1::2]
     modes = np.where(ridden_m > RIDDEN_SHARE * distance_m, "vehicle", "walk")
     rows = zip(end_s[:-1].tolist(), distance_m.round().tolist(), modes.tolist(), unseen_s, strict=True)
-    return [None, *(Trip(left, far, mode) if unseen < LONGEST_UNSEEN_S else None for left, far, mode, unseen in rows)]
+    return [
+        None,
+        *(Trip(left, far, mode) if 1 < unseen < LONGEST_UNSEEN_S else None for left, far, mode, unseen in rows),
+    ]

@@ -1,5 +1,6 @@
 """From fixes and reported visits to sightings of stays."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,17 +9,17 @@ import numpy as np
 from apps.core.zones import zone_at
 from apps.events.algorithms.neighbourhood import Neighbourhood, detect_around
 from apps.events.algorithms.personal import verdicts
-from apps.events.algorithms.stays import Stay
+from apps.events.algorithms.stays import SILENCE_S, Stay
 from apps.events.algorithms.trips import arrivals
 from apps.events.algorithms.visits import combine, visit_stay
 from apps.events.detection.placing import placing_inputs
 from apps.events.detection.sightings import STAY_SOURCES, sealed_until_s, sightings_replace, starting_in
-from apps.events.detection.spans import DAY_S, Span, hull, moments
+from apps.events.detection.spans import DAY_S, Span, hull, joined, moments
 from apps.events.models import Detection, Origin, Sighting
 from apps.events.models.detection import STAY_FIELDS
 from apps.ingestion.observations import visits_between
 from apps.ingestion.tracks import track_read, track_span
-from apps.patients.models import Patient
+from apps.patients.models import Patient, Pause
 
 CHUNK_S = 90 * DAY_S  # Bounds the fixes in memory.
 FIELDS = [*STAY_FIELDS, "zone", "is_overlooked", "personal_confidence", "is_visit", "reported_name", "reported_home"]
@@ -29,24 +30,29 @@ def stays_update(patient: Patient, detection: Detection, spans: list[Span]) -> t
     """Detects again around each changed span. Returns the spans whose sightings changed, and whether places may."""
     history_s, sealed_s = history_of(patient), sealed_until_s(patient)
     changed, moved, done_s = [], False, float("-inf")
-    for start_s, end_s in spans:
-        while done_s <= end_s and done_s != float("inf"):
-            from_s = float(np.clip(max(start_s, done_s), *history_s))
-            near = neighbourhood(patient, detection, history_s, (from_s, max(from_s, min(end_s, from_s + CHUNK_S))))
-            own = max(near.start_s, done_s, sealed_s), near.end_s
-            fresh = [
-                row for row in stay_sightings(patient, detection, near, sealed_s) if own[0] <= row.start_s < own[1]
-            ]
-            stored = list(starting_in(patient, own).filter(source__in=STAY_SOURCES))
-            moved |= placing_inputs(stored) != placing_inputs(fresh)
-            changed += sightings_replace(stored, fresh, FIELDS)
-            done_s = near.end_s
+    for chunk in _chunks(spans, history_s):
+        if done_s == float("inf"):
+            break
+        near = neighbourhood(patient, detection, history_s, chunk)
+        own = max(near.start_s, done_s, sealed_s), near.end_s
+        fresh = [row for row in stay_sightings(patient, detection, near, sealed_s) if own[0] <= row.start_s < own[1]]
+        stored = list(starting_in(patient, own).filter(source__in=STAY_SOURCES))
+        moved |= placing_inputs(stored) != placing_inputs(fresh)
+        changed += sightings_replace(stored, fresh, FIELDS)
+        done_s = max(done_s, near.end_s)
     # Whatever has been heard since, a sealed stay is over.
-    if patient.sealed_before and history_s[1] != sealed_s:
+    if patient.sealed_before:
         sealed = Sighting.objects.filter(patient=patient, ongoing=True, start_s__lt=sealed_s)
         changed += sealed.values_list("start_s", "end_s")
         sealed.update(ongoing=False)
     return changed, moved
+
+
+def _chunks(spans: list[Span], history_s: Span) -> Iterator[Span]:
+    """A change beyond either end of the track is dealt with from that end."""
+    for start_s, end_s in joined(map(tuple, np.clip(spans, *history_s).tolist())):
+        for from_s in np.arange(start_s, end_s + 1, CHUNK_S).tolist():
+            yield from_s, min(from_s + CHUNK_S, end_s)
 
 
 def history_of(patient: Patient) -> Span:
@@ -55,7 +61,9 @@ def history_of(patient: Patient) -> Span:
 
 
 def neighbourhood(patient: Patient, detection: Detection, history_s: Span, span: Span) -> Neighbourhood:
-    return detect_around(lambda *ends: track_read(patient, *moments(ends)), history_s, span, detection.settings)
+    pauses = Pause.objects.filter(patient=patient).order_by("start").values_list("start", "end")
+    cuts_s = [start.timestamp() for start, end in pauses if end and (end - start).total_seconds() > SILENCE_S]
+    return detect_around(lambda *ends: track_read(patient, *moments(ends)), history_s, span, detection.settings, cuts_s)
 
 
 def stay_sightings(patient: Patient, detection: Detection, near: Neighbourhood, sealed_s: float) -> list[Sighting]:
