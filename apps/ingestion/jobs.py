@@ -38,5 +38,5 @@ JOBS = [
     JobKind("ingestion.import", run_import, queue="bulk", lock="import"),
     JobKind("ingestion.take_back", take_back, queue="bulk", lock="import"),
     JobKind("ingestion.refresh_calendar", refresh_calendar, queue="bulk", lock="import"),
-    JobKind("ingestion.look_around", look_around, queue="bulk", every_s=900),
+    JobKind("ingestion.look_around", look_around, every_s=900),
 ]

@@ -97,6 +97,8 @@ def _still_spells(fixes: Fixes) -> Iterator[Fixes]:
 def _left_behind(fixes: Fixes, other: Fixes, *, if_other_moves: bool) -> Any:
     """Marks the fixes made while this device lay still and the other was somewhere else."""
     marked = np.zeros(len(fixes), dtype=bool)
+    if if_other_moves and not roaming_m(other):
+        return marked
     for spell in _still_spells(fixes):
         start_s, end_s = spell.time_s[0], spell.time_s[-1] + 60
         meanwhile = other.between(start_s, end_s - 60)

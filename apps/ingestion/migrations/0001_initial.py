@@ -304,7 +304,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                ("key", models.CharField(db_index=True, max_length=32)),
+                ("key", models.CharField(max_length=32)),
                 ("start", models.DateTimeField()),
                 ("end", models.DateTimeField()),
                 ("all_day", models.BooleanField(default=False)),
@@ -327,7 +327,10 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["patient", "end"], name="ingestion_p_patient_42f671_idx")],
+                "indexes": [
+                    models.Index(fields=["patient", "end"], name="ingestion_p_patient_42f671_idx"),
+                    models.Index(fields=["patient", "key"], name="ingestion_p_patient_04c754_idx"),
+                ],
             },
         ),
         migrations.CreateModel(

@@ -23,7 +23,7 @@ class Plan(PatientRow):
     """One occurrence of a calendar entry: an intention, not proof that anyone went."""
 
     calendar = models.ForeignKey(Calendar, models.CASCADE, related_name="plans")
-    key = models.CharField(max_length=32, db_index=True)  # the same in every copy, and after a move
+    key = models.CharField(max_length=32)  # the same in every copy, and after a move
     start = models.DateTimeField()
     end = models.DateTimeField()
     all_day = models.BooleanField(default=False)
@@ -34,4 +34,4 @@ class Plan(PatientRow):
     revised_s = models.FloatField(default=0)
 
     class Meta:
-        indexes = [models.Index(fields=["patient", "end"])]
+        indexes = [models.Index(fields=["patient", "end"]), models.Index(fields=["patient", "key"])]
