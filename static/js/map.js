@@ -71,7 +71,8 @@ function draw(element) {
     },
   });
   const bounds = features.getBounds();
-  const fit = () => bounds.isValid() && map.fitBounds(bounds, { padding: [72, 62], maxZoom: 17, animate: false });
+  const padding = () => [Math.min(72, element.clientWidth / 7), Math.min(62, element.clientHeight / 6)];
+  const fit = () => bounds.isValid() && map.fitBounds(bounds, { padding: padding(), maxZoom: 17, animate: false });
   if (!fit()) map.setView([30, 0], 2);
   features.addTo(map);
   map.on("zoomend", () => hideCrowdedLabels(element));
