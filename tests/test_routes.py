@@ -57,6 +57,13 @@ def is_refusal(response):
     return to_sign_in or response.status_code in (401, 403, 404, 405)
 
 
+def got_in(response):
+    """The view ran, though it may then have found nothing to show."""
+    request = response.wsgi_request
+    is_admins = request.path.startswith("/admin/") and response.status_code == 404
+    return not is_refusal(response) or hasattr(request, "patient") or is_admins
+
+
 def test_every_route_has_an_access_rule_and_planted_arguments(world):
     assert [route.name for route in ROUTES if route.access not in {*LET_IN, *BY_SECRET, "public"}] == []
     assert {argument for route in ROUTES for argument in route.arguments} - world.keys() == set()
@@ -78,18 +85,18 @@ def test_every_route_lets_in_its_own_role_and_no_other(world, patient, carer, ad
     wrong = []
     for route in ROUTES:
         url = route.url(world)
-        if route.access == "relative" and all(is_refusal(attempt(Client(), one, url)) for one in METHODS[:2]):
+        methods = METHODS if route.access.startswith("api") else METHODS[:2]
+        if route.access == "relative" and not any(got_in(attempt(Client(), one, url)) for one in methods):
             wrong.append((route.name, "relative", "refused"))
         for role, client in clients.items() if route.access in LET_IN else ():
             if role not in LET_IN[route.access]:
-                methods = METHODS if route.access.startswith("api") else METHODS[:2]
-                wrong += [(route.name, role, one) for one in methods if not is_refusal(attempt(client, one, url))]
+                wrong += [(route.name, role, one) for one in methods if got_in(attempt(client, one, url))]
             elif role.startswith(("carer", "screen")) or route.access == "admin":
                 # An empty POST also shows that no view breaks on missing fields.
-                responses = [attempt(client, method, url) for method in METHODS[:2]]
-                if all(map(is_refusal, responses)):
+                responses = [attempt(client, method, url) for method in methods]
+                if not any(map(got_in, responses)):
                     wrong.append((route.name, role, "refused"))
-    assert wrong == []
+    assert not wrong, str(wrong)
 
 
 def test_no_row_is_reached_through_another_patients_own_pages(world, other):

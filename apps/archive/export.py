@@ -18,6 +18,7 @@ from apps.archive.pages import pages_of
 from apps.archive.tables import rows_of, rows_write, snapshot
 from apps.archive.transfer import KIND, table_entry
 from apps.core.errors import AppError
+from apps.ingestion.live.inbox import inbox_file
 from apps.media.copies import copy_bytes
 from apps.media.models import Media, Size
 from apps.patients.models import Patient, User
@@ -25,6 +26,7 @@ from apps.routines.knowledge import owl_document
 
 
 def archive_write(patient: Patient, out: IO[bytes], progress: Callable[[float], Any] = float) -> None:
+    inbox_file(patient=patient)  # Live fixes that are still waiting belong in it too.
     with packages.package_create(out) as package:
         with snapshot():
             stored_names, user_ids = _tables_add(package, patient)
@@ -81,7 +83,7 @@ def _file_add(package: ZipFile, stored_name: str, entry: str) -> bool:
 
 def _preview_add(package: ZipFile, media: Media) -> str | None:
     """Browsers cannot show every original, HEIC among them."""
-    if media.kind == Media.Kind.AUDIO:
+    if media.kind == Media.Kind.AUDIO or not media.file:
         return None
     try:
         package.writestr(entry := f"pages/pictures/{media.id}.jpg", copy_bytes(media, Size.THUMB))

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
+from django.apps import apps
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import connection
@@ -34,7 +35,8 @@ def models_at(migrations: list[tuple[str, str]]) -> Any:
     loader = MigrationLoader(None)
     if not set(migrations) <= loader.graph.nodes.keys():
         raise AppError("This file was made by a newer RememberMe. Upgrade this installation first.")
-    return loader.project_state(migrations).apps
+    # Building them takes a second, which is needed only across an upgrade.
+    return apps if set(migrations) == loader.graph.nodes.keys() else loader.project_state(migrations).apps
 
 
 @contextmanager

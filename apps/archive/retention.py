@@ -34,5 +34,5 @@ def fixes_expire(*, patient_id: UUID) -> None:
     elif patient.sealed_before is None or patient.sealed_before < limit:
         Patient.objects.filter(id=patient.id).update(sealed_before=limit)
         TrackDay.objects.filter(patient=patient, day__lt=limit.date()).delete()
-        Sighting.objects.filter(patient=patient, is_overlooked=True, end__lt=limit).delete()
+        Sighting.objects.filter(patient=patient, is_overlooked=True, end_s__lt=limit.timestamp()).delete()
         Visit.objects.filter(patient=patient, end__lt=limit).delete()

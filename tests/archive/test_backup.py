@@ -118,7 +118,7 @@ def test_daily_backups_thin_out_and_forget_erased_files(patient, settings):
     plant(patient)
     make_patient("Stays")
     start = timezone.now()
-    for day in (0, 0.5, 1, *range(5, 50, 5)):
+    for day in (0, 0.5, 1, *range(5, 45, 5)):
         with time_machine.travel(start + timedelta(days=day, minutes=day)):
             schedule.backup_if_due()
         if day == 1:

@@ -54,7 +54,11 @@ def test_erasing_a_contributor_removes_their_words_and_pictures_only(patient, re
     event.refresh_from_db()
     assert (event.title, event.people.count(), event.media.count(), every_file()) == ("Lunch", 0, 0, {})
     rows = str(every_row())
-    assert [trace for trace in ("Her secret", "Her offered", "Maria", str(relative.id)) if trace in rows] == []
+    assert [trace for trace in ("Her secret", "Her offered", "Maria") if trace in rows] == []
+    # Only the audit trail's line about the erasure itself.
+    assert [label for label, values in every_row().items() if str(relative.id) in str(values)] == [
+        "patients.AuditEntry"
+    ]
 
 
 def test_any_planted_person_can_be_erased(patient, erase):
