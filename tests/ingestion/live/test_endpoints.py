@@ -12,6 +12,7 @@ from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
+from apps.events.models import Event
 from apps.ingestion.live.devices import device_add, device_revoke
 from apps.ingestion.live.inbox import inbox_file
 from apps.ingestion.live.protocols.owntracks import SETTINGS
@@ -19,8 +20,9 @@ from apps.ingestion.live.watch import phones_watch
 from apps.ingestion.models import Change, Delivery, Device
 from apps.ingestion.tracks import track_read
 from apps.patients.consent import consent_withdraw, pause_end, pause_start
-from apps.patients.models import Notice, Purpose
+from apps.patients.models import Notice, Patient, Purpose
 from apps.patients.notices import open_notices
+from workers.runner import run_until_idle
 
 NOW = int(time.time())
 
@@ -169,3 +171,14 @@ def test_a_low_battery_is_one_episode_until_it_is_charged(patient, device):
 def test_encrypted_messages_are_not_lost_in_silence(patient, device):
     assert send(device, _type="encrypted").status_code == 200
     assert notices(patient) == ["phone_unreadable"]
+
+
+def test_the_fix_that_ends_a_stay_finishes_it_in_the_diary(patient, device):
+    Patient.objects.update(home_lat=38.7, home_lon=-9.1)
+    walk = [38.7005, 38.701, 38.7015, 38.702]
+    minutes = list(enumerate([38.7] * 12 + walk + [38.7027] * 20 + walk[::-1]))
+    for part, ongoing in ((minutes[:-4], True), (minutes[-4:], False)):
+        for minute, lat in part:
+            send(device, NOW - 3000 + minute * 60, lat=lat, acc=10)
+        run_until_idle(patient.id)
+        assert Event.objects.listed().get().is_ongoing is ongoing
