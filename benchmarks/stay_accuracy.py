@@ -122,7 +122,7 @@ def main(folder: Path) -> None:
     grid = []
     for pace, *values in product(PACE_SHARES, *STILLNESS.values()):
         with (
-            patch.multiple(stillness, **dict(zip(STILLNESS, values, strict=True))),
+            patch.dict(vars(stillness), zip(STILLNESS, values, strict=True)),
             patch.object(silences, "PACE_SHARE", pace),
         ):
             grid.append([long_stops(trace.fixes) for trace in traces])
@@ -130,7 +130,8 @@ def main(folder: Path) -> None:
     overall = f1(counts.sum(axis=1))[:, 0]
     print(f"{len(grid)} settings: F1 from {overall.min():.3f} to {overall.max():.3f}")
 
-    held_out, said, real = [], [], []
+    held_out, said = [], []
+    real: list[bool] = []
     for outing in sorted({trace.outing for trace in traces}):
         training = np.array([trace.outing != outing for trace in traces])
         best = grid[f1(counts[:, training, 0].sum(axis=1)).argmax()]
@@ -139,7 +140,7 @@ def main(folder: Path) -> None:
             held_out.append(tally(traces[index], [s for s in rescored(best[index], weights) if DEFAULTS.accepts(s)]))
         for trace, stops in (example for example in examples if example[0].outing == outing):
             said += [stop.confidence for stop in rescored(stops, weights)]
-            real += matches(trace, stops).any(axis=1).tolist()
+            real += [row.any() for row in matches(trace, stops)]
     report("Cross-validated", np.sum(held_out, axis=0))
     band = np.digitize(said, [0.35, 0.7, 0.8, 0.95])
     for number in np.unique(band):

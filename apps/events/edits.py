@@ -162,9 +162,9 @@ def place_ensure(*, by: Author, patient: Patient, name: str, place_type: str = "
 @transaction.atomic
 def place_separate(*, by: Author, event: Event, name: str, place_type: str = "") -> UUID:
     """This visit was next door to its place. From now on each visit goes to the nearer of the two."""
-    if event.detected_lat is None or not (event.place and event.place.name):
+    if event.detected_lat is None or event.detected_lon is None or not (event.place and event.place.name):
         raise AppError(_("Only a recorded visit to a place that has a name can be moved next door."))
-    if event.place.lat is not None:
+    if event.place.lat is not None and event.place.lon is not None:
         apart_m = distance_m(event.detected_lat, event.detected_lon, event.place.lat, event.place.lon)
         if apart_m < NEXT_DOOR_M:
             raise AppError(_("The phone cannot tell places this close apart. Change this visit’s place instead."))

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django.db.models import Q
 from django.utils import timezone
 
@@ -14,10 +16,18 @@ LEARN_AFTER_S = 55
 CHECKS = ("wellbeing.check_outings", "events.name_places")
 
 
-def detect(job: Job) -> bool:
-    patient = Patient.objects.filter(id=job.patient_id).first()
-    if patient is None:
-        return False
+def of_patient(handler: Callable[[Job, Patient], bool | None]) -> Callable[[Job], bool | None]:
+    """The patient may have been erased since the job was queued."""
+
+    def run(job: Job) -> bool | None:
+        patient = Patient.objects.filter(id=job.patient_id).first() if job.patient_id else None
+        return handler(job, patient) if patient else False
+
+    return run
+
+
+@of_patient
+def detect(job: Job, patient: Patient) -> bool:
     # The key "all" is sent when the home or the time zone has changed.
     if job.key == "all":
         everything_redetect(patient=patient)
@@ -25,26 +35,24 @@ def detect(job: Job) -> bool:
     return news or Event.objects.filter(patient=patient, is_screened=False).exists()
 
 
-def screen(job: Job) -> None:
+@of_patient
+def screen(job: Job, patient: Patient) -> None:
     # A check that is still owed has not seen the latest events, and leads here again.
-    owed = Job.objects.filter(patient_id=job.patient_id, kind__in=CHECKS)
+    owed = Job.objects.filter(patient_id=patient.id, kind__in=CHECKS)
     if not owed.filter(Q(due_at__lte=timezone.now()) | Q(attempts__gt=0)).exists():
-        Event.objects.filter(patient_id=job.patient_id, is_screened=False).update(is_screened=True)
+        Event.objects.filter(patient=patient, is_screened=False).update(is_screened=True)
 
 
-def follow_claims(job: Job) -> bool:
-    patient = Patient.objects.filter(id=job.patient_id).first()
-    if patient is None:
-        return False
+@of_patient
+def follow_claims(job: Job, patient: Patient) -> None:
     if places_detect(patient=patient, thorough=job.attempts > 1):
         job_enqueue("events.detect", patient_id=patient.id)  # Its later stages screen what has changed.
     job_enqueue("events.learn", patient_id=patient.id, delay_s=LEARN_AFTER_S)
-    return True
 
 
-def learn(job: Job) -> None:
-    if patient := Patient.objects.filter(id=job.patient_id).first():
-        detection_learn(patient=patient)
+@of_patient
+def learn(job: Job, patient: Patient) -> None:
+    detection_learn(patient=patient)
 
 
 JOBS = [

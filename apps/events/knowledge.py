@@ -1,7 +1,7 @@
 """Events as the plain records that the knowledge base is built from."""
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, cast
 from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
@@ -30,7 +30,7 @@ def records_of(
     media = _stories(event=event_ids, place=places.values("id"), person=people.values("id"))
     attached = Event.media.through.objects.filter(event__in=event_ids, media__is_removed=False)
     for event_id, media_id, kind, title in attached.values_list("event_id", "media_id", "media__kind", "media__title"):
-        media[event_id].append(MediaRecord(str(media_id), kind, title))
+        media[event_id].append(MediaRecord(str(media_id), cast(Any, kind), title))
     present = defaultdict(list)
     for event_id, person_id in Event.people.through.objects.filter(event__in=event_ids).values_list("event", "person"):
         present[event_id].append(str(person_id))

@@ -11,6 +11,7 @@ from django.db.models import Exists, Q
 from apps.core.text import plain
 from apps.ingestion.models import Exchange, ImportedMedia, Post, Visit
 from apps.patients.consent import consents
+from apps.media.models import Media
 from apps.patients.models import Patient, Person, Purpose
 
 
@@ -53,11 +54,12 @@ def spoke_with(patient: Patient, start: datetime, end: datetime) -> list[Convers
     return sorted(conversations, key=lambda conversation: conversation.first_at)
 
 
-def people_tagged(patient: Patient) -> dict[UUID, set[UUID]]:
-    """For each picture, the listed people whose whole name Google Photos had put to a face in it."""
-    links = ImportedMedia.objects.filter(patient=patient).exclude(people=[]).values_list("media_id", "people")
+def people_tagged(patient: Patient, start: datetime, end: datetime) -> dict[UUID, set[UUID]]:
+    """For each picture taken then, the listed people whose whole name Google Photos had put to a face in it."""
+    taken = Media.objects.filter(patient=patient, start__range=(start, end))
+    links = ImportedMedia.objects.filter(media__in=taken).exclude(people=[]).values_list("media_id", "people")
     listed = {plain(person.name): person.id for person in Person.objects.filter(patient=patient, is_listed=True)}
-    tagged = defaultdict(set)
+    tagged: dict[UUID, set[UUID]] = defaultdict(set)
     for media_id, names in links:
         tagged[media_id] |= {listed[name] for name in map(plain, names) if name in listed}
     return tagged

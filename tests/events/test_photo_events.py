@@ -7,7 +7,7 @@ from apps.events import edits
 from apps.events.claims import claims_add
 from apps.events.models import Event
 from apps.ingestion.changes import changes_note
-from apps.ingestion.models import Import, Post
+from apps.ingestion.models import Import, ImportedMedia, Post
 from benchmarks.itinerary import MONDAY_S, Itinerary
 from tests.events.diary import LISBON, at, days, listed, photograph, record, settle, spot
 from tests.factories import by_carer, make_media_row
@@ -119,3 +119,13 @@ def test_a_check_in_during_a_stay_joins_it(patient):
     record(patient, days(CAFE).fixes())
     post(patient, "a", 10.5, text="Cake!", **spot(2400))
     assert [(event.title, event.origins) for event in listed(patient)] == [("Cake!", ["stay", "post"])]
+
+
+def test_people_tagged_in_an_export_were_there(patient, relative):
+    photo = make_media_row(patient, at(10.5))
+    origin = Import.objects.create(patient=patient)
+    ImportedMedia.objects.create(
+        patient=patient, origin=origin, media=photo, was_new=True, only_imported=True, people=["maria", "A stranger"]
+    )
+    record(patient, days(CAFE).fixes())
+    assert list(listed(patient)[0].people.all()) == [relative]

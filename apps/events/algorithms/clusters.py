@@ -49,6 +49,6 @@ def cluster_visits(lat: Floats, lon: Floats, reach_m: Floats, anchors: Floats) -
             found(*spots[spot, :2])
 
     weight = count / reach_m**2
-    sums = np.array([np.bincount(place_of, axis * weight, minlength=len(centres)) for axis in xyz])
+    sums = np.array([np.bincount(place_of, axis * weight, minlength=len(centres)) for axis in xyz], dtype=float)
     means = np.column_stack(to_degrees(sums))[len(anchors) :].round(6)
     return place_of[spot_of], np.vstack((anchors, means))

@@ -116,7 +116,8 @@ def most_instructive(table: Floats, belief: Floats, labelled: Indices, open_rows
     known = table[labelled]
     covariance = np.linalg.inv(np.eye(table.shape[1]) / FLEXIBILITY + known.T @ known / 4)
     at_stake = (table.T * doubt) @ table
-    offered, picks = table[open_rows], []
+    offered = table[open_rows]
+    picks: list[int] = []
     for _ in range(min(count, len(open_rows))):
         pull = offered @ covariance
         surprise = 1 / doubt[open_rows] + (pull * offered).sum(axis=1)

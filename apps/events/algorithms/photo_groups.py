@@ -56,6 +56,6 @@ def adapt_weights(evidence: Floats, parted: Flags) -> list[float]:
     def cost(weights: Floats) -> tuple[float, Floats]:
         score, pull = evidence @ weights, np.multiply(PRIOR_PRECISION, weights - WEIGHTS)
         loss = np.sum(np.logaddexp(0, score) - parted * score) + pull @ (weights - WEIGHTS) / 2
-        return loss, evidence.T @ (sigmoid(score) - parted) + pull
+        return float(loss), evidence.T @ (sigmoid(score) - parted) + pull
 
     return minimize(cost, WEIGHTS, jac=True, method="L-BFGS-B").x.round(2).tolist()

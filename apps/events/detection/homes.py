@@ -87,7 +87,7 @@ def homes_of(patient: Patient, stays: list[Any], clusters: list[int], centres: F
     inferred = [home for home in infer_homes(visits, declared | reported) if home[1] not in ruled_out]
     declared |= reported - {cluster for _, cluster in inferred}
 
-    absorbed = {}
+    absorbed: dict[int, int] = {}
     every = declared - {-1} | {cluster for _, cluster in inferred} | set(moves.values())
     for home in sorted(every):
         at_door = np.flatnonzero(distance_m(*centres[home], centres[:, 0], centres[:, 1]) < GARDEN_M).tolist()  # type: ignore[call-arg]

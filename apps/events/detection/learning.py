@@ -89,7 +89,7 @@ def _photo_weights(patient: Patient) -> list[float]:
         own = start.timestamp(), end.timestamp()
         time_s, _, lat, lon = picture_columns(pictures_between(patient, widened(own, DAY_S)))
         inside = (own[0] <= time_s) & (time_s <= own[1])
-        evidence = pause_evidence(time_s, lat, lon) if len(time_s) > 1 else []
+        evidence = pause_evidence(time_s, lat, lon) if len(time_s) > 1 else np.empty(0)
         for index in np.flatnonzero(inside[:-1] | inside[1:]):
             pauses[time_s[index]] = evidence[index], inside[index] != inside[index + 1]
     return adapt_weights(*map(np.array, zip(*pauses.values(), strict=True))) if pauses else []

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -18,7 +19,7 @@ from apps.events.detection.sightings import LOOSE_SOURCES, sightings_replace, st
 from apps.events.detection.spans import DAY_S, Span, hull, moments, widened
 from apps.events.models import Detection, Origin, Sighting
 from apps.ingestion.models import Post
-from apps.ingestion.observations import posts_between
+from apps.ingestion.observations import people_tagged, posts_between
 from apps.ingestion.tracks import track_read
 from apps.media.models import Media
 from apps.patients.models import Patient
@@ -111,6 +112,10 @@ def pictures_update(patient: Patient, detection: Detection, span: Span) -> tuple
     grouped = {media_id for row in fresh for media_id in row.media_ids}
     for stay in stays.rows:
         stay.media_ids = [media_id for media_id in stay.media_ids if media_id not in grouped]
+    if pictured := [row for row in (*stays.rows, *fresh) if row.media_ids]:
+        tagged = people_tagged(patient, *moments(reach))
+        for row in pictured:
+            row.people_ids = sorted({str(one) for media_id in row.media_ids for one in tagged.get(UUID(media_id), ())})
     for post in _posts_about(patient, reach):
         fresh += _place_post(patient, post, stays)
 

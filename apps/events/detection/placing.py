@@ -107,7 +107,7 @@ def _spoken_of(patient: Patient) -> set[UUID]:
 
 def _identify(patient: Patient, centres: dict[int, Floats], free: list[Place]) -> dict[int, Place]:
     """The nearest existing place for each cluster, so that links and guesses last; else a new, unsaved one."""
-    lat, lon = np.reshape([(place.lat, place.lon) for place in free], (-1, 2)).T  # type: ignore[arg-type]
+    lat, lon = np.reshape([(place.lat, place.lon) for place in free], (-1, 2)).T
     pairs = []
     for cluster, centre in centres.items():
         first, stop = np.searchsorted(lat, [centre[0] - 0.002, centre[0] + 0.002])

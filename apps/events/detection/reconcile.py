@@ -24,8 +24,13 @@ TITLE_LENGTH = 80
 GROWTH = {"detected_end", "detected_lat", "detected_lon", "confidence", "inferred_s", "trip_distance_m"}
 SCREENED = {"detected_start", "detected_place_id", "detected_ongoing", "detected_background"}
 UNSEEN: dict[str, Any] = {"origins": [], "detected_ongoing": False}
-UNFOUNDED = UNSEEN | {"detected_start": None, "detected_end": None, "detected_place_id": None, "detected_media_ids": []}
-UNFOUNDED |= {"detected_lat": None, "detected_lon": None, "detected_background": False, "detected_key": ""}
+UNFOUNDED: dict[str, Any] = {
+    **UNSEEN,
+    **dict.fromkeys(("detected_start", "detected_end", "detected_lat", "detected_lon", "detected_place_id")),
+    "detected_media_ids": [],
+    "detected_background": False,
+    "detected_key": "",
+}
 
 
 def events_reconcile(patient: Patient, span: Span) -> bool:
@@ -81,7 +86,7 @@ def _known(patient: Patient, span: Span) -> list[Known]:
         has_parts=Exists(Event.objects.filter(merged_into=OuterRef("pk"))),
     )
     by_hand = Q(detected_start=None, precision=Precision.TIME, state__in=(State.ACTIVE, State.DELETED))
-    rows = [
+    rows: list[Any] = [
         *events.filter(detected_end__gte=start, detected_start__lte=end),
         *events.filter(by_hand, end__gte=start, start__lte=end),
     ]

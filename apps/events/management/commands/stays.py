@@ -37,4 +37,4 @@ class Command(BaseCommand):
                 start, end = (datetime.fromtimestamp(time_s, UTC).isoformat() for time_s in (stay.start_s, stay.end_s))
                 table.writerow([file, start, end, stay.lat, stay.lon, stay.confidence, round(stay.inferred_s)])
         if problems:
-            raise CommandError(" ".join("; ".join(problems).split()))
+            raise CommandError(" ".join(" ".join(problems).split()))
