@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
-from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
 class MediaRecord:
     id: str
-    kind: Literal["photo", "audio", "video", "text"]
+    kind: str  # photo, audio, video or text
     description: str = ""
 
 

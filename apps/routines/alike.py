@@ -1,5 +1,6 @@
 """Times like this one."""
 
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -38,9 +39,9 @@ def times_like(event: Event, *, most: int = 4) -> list[tuple[Event, float]]:
     return [(found[ids[index]], float(alike[index])) for index in best]
 
 
-def _related_places(own: Place) -> dict[object, float]:
+def _related_places(own: Place) -> dict[UUID, float]:
     """Places of a near type, or close by, with their distance in the tree; NaN where a type is unknown."""
-    related: dict[object, float] = {own.id: 0}
+    related: dict[UUID, float] = {own.id: 0}
     places = list(Place.objects.filter(patient=own.patient_id, merged_into=None).exclude(id=own.id))
     lat, lon = np.array([(place.lat, place.lon) for place in (own, *places)], dtype=float).T
     for place, metres in zip(places, distance_m(lat[0], lon[0], lat[1:], lon[1:]), strict=True):

@@ -1,13 +1,16 @@
 """Bringing a patient's routines up to date with their diary."""
 
 from collections import Counter
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 from uuid import UUID
 
 import numpy as np
 from django.db import transaction
+from django.utils import timezone
 
+from apps.core.jobs import job_enqueue
+from apps.events.models import Event
 from apps.patients.models import Patient, Person
 from apps.routines.algorithms.chains import leads_home, links_find
 from apps.routines.algorithms.habits import habits_find
@@ -16,13 +19,14 @@ from apps.routines.algorithms.pattern import Habit
 from apps.routines.algorithms.timeline import UNKNOWN, Ints, day_of
 from apps.routines.departures import departures_record
 from apps.routines.matching import habit_adopt, habit_of, habits_match, place_follow
-from apps.routines.models import Routine, Summary, Verdict
-from apps.routines.reading import Diary, diary_read
+from apps.routines.models import Kind, Routine, Summary, Verdict
+from apps.routines.reading import Diary, diary_read, moment_of
 from apps.routines.rules import rules_match
 from apps.routines.trends import weeks_count
 
 _HISTORY_LENGTH = 120
 _RECENT_VISITS = 30
+_WHILE_OUT_S = 300
 
 
 def routines_find(*, patient: Patient) -> None:
@@ -39,7 +43,7 @@ def routines_find(*, patient: Patient) -> None:
             place_follow(routine, diary)
         if habits is not None:
             routines = _reconcile(routines, habits, diary)
-        histories = {routine: history_of(habit_of(routine, diary), diary.timeline) for routine in routines}
+        histories = {routine: _history(routine, diary) for routine in routines}
         for routine, history in histories.items():
             _history_write(routine, history, diary)
             routine.save()
@@ -52,6 +56,15 @@ def routines_find(*, patient: Patient) -> None:
         }
         Summary.objects.update_or_create(patient=patient, defaults=summary)
     departures_record(diary, histories)
+    if _is_out_now(diary):
+        # Walking on makes no new event, so nothing else would notice the outing growing long.
+        job_enqueue("routines.find", patient_id=patient.id, delay_s=_WHILE_OUT_S)
+
+
+def _is_out_now(diary: Diary) -> bool:
+    heard_lately = timezone.now() - moment_of(diary.timeline.now, diary.patient.zone) < timedelta(hours=1)
+    at_home = Event.objects.filter(patient=diary.patient, is_background=True, end__isnull=False)
+    return heard_lately and at_home.order_by("-end").values_list("is_ongoing", flat=True).first() is False
 
 
 def _reconcile(routines: list[Routine], habits: list[Habit], diary: Diary) -> list[Routine]:
@@ -64,6 +77,12 @@ def _reconcile(routines: list[Routine], habits: list[Habit], diary: Diary) -> li
     for routine in unfounded:
         routine.rules = []
     return [*matched, *(routine for routine in unfounded if routine.is_touched)]
+
+
+def _history(routine: Routine, diary: Diary) -> History:
+    if routine.kind == Kind.PLACE and routine.lat is None and routine.place not in diary.places:
+        return History.empty()  # The phone cannot tell whether they went to a place that has no position.
+    return history_of(habit_of(routine, diary), diary.timeline)
 
 
 def _history_write(routine: Routine, history: History, diary: Diary) -> None:

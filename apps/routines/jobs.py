@@ -5,7 +5,7 @@ from apps.routines.finding import routines_find
 
 
 def find(job: Job) -> None:
-    if patient := Patient.objects.filter(id=job.patient_id).first():
+    if job.patient_id and (patient := Patient.objects.filter(id=job.patient_id).first()):
         routines_find(patient=patient)
 
 

@@ -47,7 +47,8 @@ class Diary:
     def fingerprint(self) -> str:
         """Changes with the visits, but not as the present stay grows longer."""
         visits = self.timeline.visits
-        columns = (visits.day, visits.minute, visits.place, visits.kind, visits.timed, visits.length_min[:-2])
+        finished_min = visits.length_min[visits.place >= UNKNOWN][:-1]
+        columns = (visits.day, visits.minute, visits.place, visits.kind, visits.timed, finished_min)
         watched_days = self.timeline.coverage.minutes_within(0, self.timeline.now) // DAY_MIN
         digest = hashlib.sha256(b"".join(column.tobytes() for column in columns))
         digest.update(repr((watched_days, [(place.id, place.lat, place.lon) for place in self.places])).encode())
@@ -79,7 +80,7 @@ def diary_read(patient: Patient) -> Diary:
     counted = Q(state=State.ACTIVE) | Q(state=State.DELETED, is_background=True)
     rows = list(events.filter(counted).order_by("start", "id").values_list(*columns))
     ids, starts, ends, place_ids, background, inferred_s, confidence = zip(*rows, strict=True) if rows else [()] * 7
-    start_s, end_s = (np.array([moment.timestamp() for moment in column]) for column in (starts, ends))  # type: ignore[union-attr]
+    start_s, end_s = (np.array([moment.timestamp() for moment in column]) for column in (starts, ends))
 
     # In order of first visit, so that the result does not depend on the ids.
     known = Place.objects.filter(patient=patient).in_bulk()
@@ -92,8 +93,8 @@ def diary_read(patient: Patient) -> Diary:
     # Stays vouch for their own time too: imported visits have no fixes, and old fixes expire.
     unbroken = (np.array(inferred_s, dtype=float) <= _UNBROKEN_S) & ~np.isnan(np.array(confidence, dtype=float))
     heard_from_s, heard_until_s = reporting_spans(patient)
-    spans_s = np.r_[heard_from_s, start_s[unbroken]], np.r_[heard_until_s, end_s[unbroken]]
-    coverage = Coverage.of(*(clock_of(column, patient.zone) for column in spans_s))
+    from_s, until_s = np.r_[heard_from_s, start_s[unbroken]], np.r_[heard_until_s, end_s[unbroken]]
+    coverage = Coverage.of(clock_of(from_s, patient.zone), clock_of(until_s, patient.zone))
     last_news_s = min(now.timestamp(), np.max(np.r_[end_s, heard_until_s], initial=0)) or now.timestamp()
     start = clock_of(start_s, patient.zone)
     timeline = timeline_build(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from datetime import date
 from typing import Any
+from uuid import UUID
 
 import numpy as np
 
@@ -34,7 +35,8 @@ def weeks_count(diary: Diary) -> list[dict[str, Any]]:
         watched[slice(*np.searchsorted(midnight, (outings.start[index] - DAY_MIN, outings.end[index])))] = False
     out_min = outings.minutes_within(midnight, midnight + DAY_MIN) * watched
 
-    places, people = defaultdict(set), defaultdict(set)
+    places: defaultdict[int, set[int]] = defaultdict(set)
+    people: defaultdict[int, set[UUID]] = defaultdict(set)
     for row in np.flatnonzero(visits.place > UNKNOWN):
         places[(visits.day[row] - days[0]) // 7].add(visits.place[row])
     for event_id, day in zip(diary.event_ids, diary.event_days.tolist(), strict=True):

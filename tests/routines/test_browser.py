@@ -58,4 +58,8 @@ def test_a_carer_reviews_the_routines(page, sign_in, carer, patient):
 
     event = Event.objects.filter(place__type="community_centre", people=None).latest("start")
     page.goto(reverse("dashboard:event", args=[patient.id, event.id]))
+    page.get_by_role("heading", name="Times like this one").wait_for()
     screenshot(page, "routines-event")
+    page.get_by_role("button", name="It was this time too").click()
+    page.get_by_text("Filled in from the routine.").wait_for()
+    assert [person.name for person in event.people.all()] == ["Alberto"]

@@ -4,9 +4,11 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from apps.dashboard.demo.life import Habit, Visit
+from apps.core.fixes import Fixes
+from apps.dashboard.demo.life import Habit, Visit, fixes_record
 from apps.events.edits import event_delete
 from apps.events.models import Event
+from apps.ingestion.tracks import track_store
 from apps.patients.models import Notice
 from apps.patients.notices import notice_close
 from apps.routines.algorithms.departures import lapse_find
@@ -16,6 +18,7 @@ from apps.routines.models import Departure, Routine
 from apps.routines.notices import departures_announce
 from tests.factories import by_carer
 from tests.routines.diaries import diary_store, life_until_yesterday
+from workers.runner import run_until_idle
 
 YESTERDAY = date(2025, 6, 13)
 PAPER = Habit(("newsagent",), "daily", tuple(range(7)), 600, 20)
@@ -114,3 +117,24 @@ def test_a_fading_habit_raises_one_notice(patient):
     diary_store(patient, life)
     assert Departure.objects.get().kind == "fading"
     assert "8 of 28 times" in Notice.objects.get().text
+
+
+def test_days_away_are_one_long_absence_and_no_missed_habit(patient):
+    diary_store(patient, paper_life(outing=(-90, 20)), with_fixes=True)
+    assert Departure.objects.get().kind == "long"
+
+
+def test_a_night_walk_is_noticed_while_it_goes_on(patient, time_machine):
+    """Through the real detector, with no stop on the way."""
+    life = paper_life(outing=(2.5, 3))
+    left_s = next(trip.start_s for trip in life.trips if trip.start_s > life.clock_s(YESTERDAY))
+    home = life.town.spots["home"]
+    seconds = np.arange(0, 1500, 30)
+    walk = Fixes.of(left_s + seconds, home.lat + seconds / 100_000, np.full(len(seconds), home.lon))
+    before = fixes_record(life, interval_s=240, gap_share=0).between(left_s - 4 * 86400, left_s)
+    for fixes in (Fixes.join([before, walk[:14]]), walk[14:]):
+        assert not Notice.objects.exists()
+        time_machine.move_to(fixes.time_s[-1] + 10)
+        track_store(patient=patient, fixes=fixes, source="phone")
+        run_until_idle(patient.id)
+    assert Notice.objects.get().kind == "routine_night"

@@ -139,3 +139,10 @@ def test_times_like_this_one_go_by_type_hour_and_weekday(patient):
     places = diary_store(patient, life_until_yesterday(habits, days=14))
     event = Event.objects.filter(place=places["market"]).first()
     assert [other.place.type for other, _ in times_like(event)] == ["market", "supermarket", "supermarket"]
+
+
+def test_a_routine_with_no_position_is_never_called_missed(patient, market):
+    added = edits.routine_add(patient=patient, title="Choir", plan=edits.Plan("place", Schedule((4,)), time(10), 30))
+    routines_find(patient=patient)
+    added.refresh_from_db()
+    assert added.history == []

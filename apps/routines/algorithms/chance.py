@@ -5,7 +5,7 @@ from math import lgamma, log, log1p
 import numpy as np
 
 from apps.routines.algorithms.schedule import Schedule
-from apps.routines.algorithms.timeline import Ints, Visits
+from apps.routines.algorithms.timeline import Ints, Visits, count
 
 WAKING_MIN = 660  # The part of a day in which people go out
 _HALF_WIDTHS_MIN = (15, 25, 40, 60, 100)
@@ -32,12 +32,12 @@ def surprise(
     """
     due = schedule.is_due(watched_days)
     in_span = (watched_days >= kept.day[0]) & (watched_days <= kept.day[-1])
-    day_share = _share(due.mean(), np.count_nonzero(schedule.is_due(others.day)), len(others))
-    day_share *= np.count_nonzero(due & in_span) / np.count_nonzero(due)
+    day_share = _share(due.mean(), count(schedule.is_due(others.day)), len(others))
+    day_share *= count(due & in_span) / count(due)
     best = 0.0
     for half_width in _HALF_WIDTHS_MIN:
-        near = np.count_nonzero(np.abs(kept.minute - minute) <= half_width)
-        others_near = np.count_nonzero(np.abs(others.minute - minute) <= half_width)
+        near = count(np.abs(kept.minute - minute) <= half_width)
+        others_near = count(np.abs(others.minute - minute) <= half_width)
         time_share = _share(2 * half_width / WAKING_MIN, others_near, len(others))
         # The window was slid to wherever it fits best, which is about `near` tries for each width of it.
         windows = max(near, 1) * WAKING_MIN / (2 * half_width)
@@ -45,5 +45,5 @@ def surprise(
     return best - log(schedule.alternatives)
 
 
-def _share(even: float, count: int, total: int) -> float:
-    return max(even, (count + _EVEN_SPREAD_WEIGHT * even) / (total + _EVEN_SPREAD_WEIGHT))
+def _share(even: float, inside: int, total: int) -> float:
+    return max(even, (inside + _EVEN_SPREAD_WEIGHT * even) / (total + _EVEN_SPREAD_WEIGHT))

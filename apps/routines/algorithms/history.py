@@ -2,18 +2,22 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Self
 
 import numpy as np
 
 from apps.routines.algorithms.pattern import Habit, nearest_each_day
-from apps.routines.algorithms.timeline import DAY_MIN, UNKNOWN, Bools, Ints, Timeline, day_of
+from apps.routines.algorithms.timeline import DAY_MIN, UNKNOWN, Bools, Coverage, Ints, Timeline, day_of
 
 _EVIDENCE_TIMES = 12
 _ENDED_AFTER_DAYS = 35
 _ENDED_AFTER_MISSES = 5
+_JOURNEY_MIN = 20 * 60
 
 
 class Outcome(IntEnum):
+    """SILENT is any day that cannot be judged."""
+
     KEPT = 0
     OTHER_TIME = 1
     MISSED = 2
@@ -25,6 +29,10 @@ class History:
     day: Ints
     outcome: Ints
     row: Ints  # The visit, or UNKNOWN
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(*np.empty((3, 0), dtype=np.int64))
 
     @property
     def judged_days(self) -> Ints:
@@ -72,7 +80,11 @@ def history_of(habit: Habit, timeline: Timeline) -> History:
     clock = days * DAY_MIN + usual
     window_end = clock + habit.reach_min + min(habit.length_min, 60)
     watched = timeline.coverage.bridged(min(max(habit.length_min, 15), 45)).covers(clock - habit.reach_min, window_end)
-    outcome = np.where(watched, Outcome.MISSED, Outcome.SILENT)
+    # Nor does anyone miss the market by being on holiday, or in hospital.
+    outings = timeline.outings
+    journeys = outings.end - outings.start > _JOURNEY_MIN
+    away = Coverage(outings.start[journeys], outings.end[journeys]).covers(clock, clock)
+    outcome = np.where(watched & ~away, Outcome.MISSED, Outcome.SILENT)
     if habit.subject.place == UNKNOWN:
         # A place whose type nobody has given yet may well be of this kind.
         untyped = visits[(visits.kind == UNKNOWN) & (np.abs(visits.minute - habit.minute) <= habit.reach_min)]

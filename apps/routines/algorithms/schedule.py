@@ -6,7 +6,7 @@ from math import comb, lgamma, log
 
 import numpy as np
 
-from apps.routines.algorithms.timeline import EPOCH_DAY, Bools, Ints, weekday_of
+from apps.routines.algorithms.timeline import EPOCH_DAY, Bools, Ints, count, weekday_of
 
 EVERY_DAY = tuple(range(7))
 LAST = 5  # As `nth`: the last such weekday of the month
@@ -66,10 +66,10 @@ def schedule_choose(days: Ints, kept: Bools) -> Schedule:
 
 def log_evidence(schedule: Schedule, days: Ints, kept: Bools) -> float:
     due = schedule.is_due(days)
-    due_count, kept_count = np.count_nonzero(due), np.count_nonzero(due & kept)
+    due_count, kept_count = count(due), count(due & kept)
     return (
         _log_beta_bernoulli(kept_count, due_count, *_KEPT_PRIOR)
-        + _log_beta_bernoulli(np.count_nonzero(kept) - kept_count, len(days) - due_count, *_STRAY_PRIOR)
+        + _log_beta_bernoulli(count(kept) - kept_count, len(days) - due_count, *_STRAY_PRIOR)
         - log(schedule.alternatives)
     )
 
@@ -81,8 +81,8 @@ def _candidates(days: Ints, kept: Bools) -> Iterator[Schedule]:
     ranked = np.argsort(-rates, kind="stable").tolist()
     yield Schedule(EVERY_DAY)
     yield Schedule(EVERY_DAY[:5])
-    for count in range(1, min(np.count_nonzero(counts), 6) + 1):
-        yield Schedule(tuple(sorted(ranked[:count])))
+    for size in range(1, min(count(counts), 6) + 1):
+        yield Schedule(tuple(sorted(ranked[:size])))
     weekday = int(counts.argmax())
     on_weekday = kept_days[weekday_of(kept_days) == weekday]
     for every_weeks in (2, 4):

@@ -36,6 +36,10 @@ def day_of(clock: ArrayLike) -> Any:
     return ((np.asarray(clock) - DAY_TURNS_MIN) // DAY_MIN).astype(np.int64)
 
 
+def count(mask: ArrayLike) -> int:
+    return int(np.count_nonzero(mask))
+
+
 def weekday_of(day: Any) -> Any:
     return (day - 1) % 7
 

@@ -87,7 +87,7 @@ class Town:
             first, last = sorted((self.spots[origin].corner, self.spots[destination].corner))
             corners = self._streets(np.array(first), np.array(last))
             corners = corners if first == self.spots[origin].corner else corners[::-1]
-            along_m = np.arange(len(corners)) * BLOCK_M
+            along_m = np.arange(len(corners), dtype=np.float64) * BLOCK_M
             mode = "walk" if along_m[-1] <= LONGEST_WALK_M else "vehicle"
             self._routes[origin, destination] = Route(*self.position(corners), along_m, mode)
         return self._routes[origin, destination]
