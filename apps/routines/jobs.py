@@ -9,4 +9,4 @@ def find(job: Job) -> None:
         routines_find(patient=patient)
 
 
-JOBS = [JobKind("routines.find", find, queue="bulk", lock="diary")]
+JOBS = [JobKind("routines.find", find, queue="diary", lock="diary")]

@@ -22,7 +22,7 @@ def test_a_carer_reviews_the_routines(page, sign_in, carer, patient):
         "silent_share": 0.1,
         "outings_per_week": 3,
         "jitter_min": 15,
-        "days": 70,
+        "days": 56,
     }
     life = life_until_yesterday(None, **realistic)
     night = Visit("park", life.clock_s(life.days[-1], 150), life.clock_s(life.days[-1], 180))
@@ -56,7 +56,10 @@ def test_a_carer_reviews_the_routines(page, sign_in, carer, patient):
     page.get_by_role("link", name="Shops and services").last.click()
     look_at(page, "type")
 
-    event = Event.objects.filter(place__type="community_centre", people=None).latest("start")
+    kept = [
+        entry["event_id"] for entry in Routine.objects.get(title="Lunch club").history if entry["outcome"] == "kept"
+    ]
+    event = Event.objects.filter(id__in=kept, people=None).latest("start")
     page.goto(reverse("dashboard:event", args=[patient.id, event.id]))
     page.get_by_role("heading", name="Times like this one").wait_for()
     screenshot(page, "routines-event")

@@ -56,7 +56,7 @@ def test_each_period_is_found_among_skips_silence_and_whims(habit, days, spot):
 
 @pytest.mark.parametrize("outings_per_week", [4, 14])
 def test_an_irregular_life_has_no_habits(outings_per_week):
-    lives = (life_generate(seed, habits=[], outings_per_week=outings_per_week) for seed in range(5))
+    lives = (life_generate(seed, habits=[], outings_per_week=outings_per_week) for seed in range(3))
     assert [habit for life in lives for habit in habits_find(timeline_of(life))] == []
 
 

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from apps.core import geojson
 from apps.events.models import Place
 from apps.patients.access import Request, carer_view
 from apps.patients.models import Patient
@@ -67,19 +68,18 @@ def _places(routine: Routine) -> list[Place]:
 def _map(patient: Patient, places: list[Place]) -> dict[str, Any] | None:
     located = [place for place in places if place.lat is not None]
     homes = Place.objects.filter(patient=patient, type="home", merged_into=None, lat__isnull=False)
-    features = [
-        {
-            "type": "Feature",
-            "geometry": {"type": "Point", "coordinates": [place.lon, place.lat]},
-            "properties": {
-                "kind": "home" if place.is_home else "place" if place.name else "guess",
-                "label": place.name or (_("Home") if place.is_home else ""),
-                "url": reverse("dashboard:place", args=[patient.id, place.id]),
-            },
-        }
+    pins = [
+        geojson.point(
+            place.lat,
+            place.lon,
+            kind="home" if place.is_home else "place" if place.name else "guess",
+            label=place.name or (_("Home") if place.is_home else ""),
+            url=reverse("dashboard:place", args=[patient.id, place.id]),
+        )
         for place in dict.fromkeys((*located, *homes.order_by("-created_at")[:1]))
+        if place.lat is not None and place.lon is not None
     ]
-    return {"type": "FeatureCollection", "features": features} if located else None
+    return geojson.collection(pins) if located else None
 
 
 @carer_view
