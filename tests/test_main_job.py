@@ -35,7 +35,7 @@ def press(page, name, role="button"):
 
 
 def reloaded_until(page, text):
-    wait_for(lambda: page.reload() and page.get_by_text(text).count())
+    wait_for(lambda: page.reload() and page.get_by_text(text, exact=True).count())
 
 
 def test_a_trace_and_a_photo_become_a_diary_that_a_relative_completes(site, new_page, tmp_path):
@@ -67,7 +67,7 @@ def test_a_trace_and_a_photo_become_a_diary_that_a_relative_completes(site, new_
     expect(carer.locator("#report[data-state=done]")).to_contain_text("broken.gpx", **PATIENTLY)
 
     carer.goto(f"{overview}diary/{day}/")
-    reloaded_until(carer, "An outing")
+    reloaded_until(carer, "At home")
     expect(carer.locator(".leaflet-overlay-pane path, .leaflet-overlay-pane canvas").first).to_be_attached()
     look(carer, "day")
     press(carer, "An outing", "link")
@@ -105,10 +105,8 @@ def test_a_trace_and_a_photo_become_a_diary_that_a_relative_completes(site, new_
     press(carer, "Show its code")
     tablet = new_page({"width": 1024, "height": 768}, has_touch=True)
     tablet.goto(carer.locator(".share-link code").inner_text())
-    press(tablet, re.compile("this week|lately|recent", re.IGNORECASE))
-    shown = tablet.locator("img:visible").first
-    while not shown.count():
-        press(tablet, "Next")
+    press(tablet, "This week")
+    shown = tablet.locator("img[src*='/large']:visible").first
     expect(tablet.get_by_text("The Blue Teapot").locator("visible=true").first).to_be_visible()
     assert shown.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
     assert_accessible(tablet, enhanced_contrast=True)

@@ -1,5 +1,7 @@
 """Walks every route as every role. A route with no access rule, or an argument that nobody planted, fails."""
 
+from copy import deepcopy
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -46,9 +48,11 @@ def other(db):
 
 def attempt(client, method, url):
     """Nothing that a request changes outlasts it."""
+    cookies = deepcopy(client.cookies)
     with transaction.atomic():
         response = getattr(client, method)(url)
         transaction.set_rollback(True)
+    client.cookies = cookies
     return response
 
 
