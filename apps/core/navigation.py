@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 
@@ -97,6 +97,7 @@ PATIENT_SECTIONS = [
             Entry("ingestion:devices", _("Phones")),
             Entry("events:detection", _("Events")),
             Entry("patients:screens", _("Screens")),
+            Entry("wellbeing:settings", _("Wellbeing")),
             Entry("archive:data", _("Their data")),
             Entry("reminiscence:memorial", _("Memorial mode")),
         ],
@@ -167,13 +168,7 @@ def _is_admin(request: HttpRequest) -> bool:
 
 
 def _links(entries: Sequence[Entry], *args: UUID) -> list[Link]:
-    links = []
-    for entry in entries:
-        try:
-            links.append(Link(reverse(entry.url_name, args=args), entry.label, entry.icon))
-        except NoReverseMatch:
-            continue
-    return links
+    return [Link(reverse(entry.url_name, args=args), entry.label, entry.icon) for entry in entries]
 
 
 def _with_sections(request: HttpRequest, sections: Sequence[Section], *args: UUID) -> Navigation:
