@@ -173,14 +173,15 @@ def _links(entries: Sequence[Entry], *args: UUID) -> list[Link]:
 
 def _with_sections(request: HttpRequest, sections: Sequence[Section], *args: UUID) -> Navigation:
     """A page belongs to the entry with the longest address that its own address begins with."""
-    pages = [(section, links) for section in sections if (links := _links(section.entries, *args))]
-    above = [link.url for _section, links in pages for link in links if request.path.startswith(link.url)]
-    current = max(above, key=len, default=None)
-    navigation = Navigation(account=_links(ACCOUNT + (ADMIN[:1] if _is_admin(request) else [])))
-    for index, (section, links) in enumerate(pages):
-        # The first section's address begins every other, so it counts only when it is the page itself.
-        is_current = any(link.url == (current if index else request.path) for link in links)
+    pages = [(section, _links(section.entries, *args)) for section in sections]
+    # The first address begins every other, so it counts only when it is the page itself.
+    root, *others = (link.url for _section, links in pages for link in links)
+    above = [url for url in others if request.path.startswith(url)]
+    current = root if request.path == root else max(above, key=len, default=None)
+    navigation = Navigation(account=_links(ACCOUNT + (ADMIN if _is_admin(request) else [])))
+    for section, links in pages:
+        is_current = any(link.url == current for link in links)
         navigation.sections.append(Link(links[0].url, section.label, section.icon, is_current))
         if is_current:
-            navigation.tabs = [Link(link.url, link.label, link.icon, link.url == current) for link in links]
+            navigation.tabs = [replace(link, is_current=link.url == current) for link in links]
     return navigation
