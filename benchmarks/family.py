@@ -101,6 +101,8 @@ class Run:
             live = [f for f in self.facts if 0 <= week - f.week < LIFE_WEEKS and not f.is_closed]
             if self.policy == "chosen":
                 self.ask_chosen(live, week)
+            elif self.policy == "at random":
+                self.ask_at_random(live)
             else:
                 self.ask_everyone(live, week)
         settled = [fact.settled_as for fact in self.facts if fact.settled_as is not None]
@@ -130,6 +132,14 @@ class Run:
             for fact in sorted(unread, key=lambda fact: -fact.week)[:ATTENTION]:
                 self.read(fact, who)
 
+    def ask_at_random(self, live: list[Fact]) -> None:
+        """The same weekly budgets, with no thought for who might know."""
+        for who in range(len(self.family)):
+            unread = [fact for fact in live if who not in fact.asked and fact.settled_as is None]
+            for fact in self.rng.sample(unread, min(ATTENTION, len(unread))):
+                self.tally["sent"] += 1
+                self.read(fact, who)
+
     def read(self, fact: Fact, who: int) -> bool | None:
         member = self.family[who]
         fact.asked.add(who)
@@ -144,14 +154,14 @@ class Run:
         return True
 
     def weigh(self, fact: Fact) -> None:
-        if self.policy == "everyone":
+        if self.policy != "chosen":
             fact.settled_as = next(iter(fact.votes.values()))
             return
         outcome = agreement.settle(Vote(who, value, self.relatives[who].trust) for who, value in fact.votes.items())
         fact.settled_as = next((value for who, value in fact.votes.items() if who in outcome.winners), None)
+        self.tally["for carer"] += outcome.standing != Standing.SETTLED
         if outcome.standing == Standing.CONFLICT:
             # The carer finds out. The fact is hers, so it does not count as filled by the family.
-            self.tally["conflicts"] += 1
             fact.is_closed = True
             self.judge(fact, 0)
         elif len(outcome.winners) > 1 or outcome.losers:
@@ -174,18 +184,18 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=10_000)
     options = parser.parse_args()
     print(f"Simulation: {options.families} families of five, {WEEKS} weeks, {ATTENTION} questions read a week each.\n")
-    print("| Asking | Carer checks | Sent | Read | Gaps filled | Per sent | Per read | Right | Conflicts a week |")
+    print("| Asking | Carer checks | Sent | Read | Gaps filled | Per sent | Per read | Right | For the carer a week |")
     print("| --- " * 9 + "|")
-    for policy, checks in [("everyone", 0), ("chosen", 0), ("chosen", 0.1), ("chosen", 0.25)]:
+    for policy, checks in [("everyone", 0), ("at random", 0), ("chosen", 0), ("chosen", 0.1), ("chosen", 0.25)]:
         total: Counter[str] = Counter()
         for seed in range(options.seed, options.seed + options.families):
             total.update(Run(seed, policy, checks).play())
-        mean = {name: total[name] / options.families for name in ("sent", "read", "filled", "gaps", "conflicts")}
+        mean = {name: total[name] / options.families for name in ("sent", "read", "filled", "gaps", "for carer")}
         print(
             f"| {policy} | {checks:.0%} | {mean['sent']:.0f} | {mean['read']:.0f} "
             f"| {mean['filled']:.0f} of {mean['gaps']:.0f} | {total['filled'] / total['sent']:.3f} "
             f"| {total['filled'] / total['read']:.3f} | {total['right'] / total['filled']:.1%} "
-            f"| {mean['conflicts'] / WEEKS:.2f} |"
+            f"| {mean['for carer'] / WEEKS:.2f} |"
         )
 
 

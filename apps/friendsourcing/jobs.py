@@ -5,7 +5,7 @@ from django.utils import timezone
 from apps.core.jobs import JobKind, job_enqueue
 from apps.core.models import Job
 from apps.friendsourcing.models import CarerDelivery, Chat, Message, Receipt
-from apps.friendsourcing.outbox import messages_plan, messages_send, messages_tidy, noting_problems, transports
+from apps.friendsourcing.outbox import answers_collect, messages_plan, messages_send, messages_tidy
 from apps.friendsourcing.queueing import message_queue
 from apps.friendsourcing.reviews import diary_edits_follow
 from apps.patients.access import carers_of
@@ -44,9 +44,7 @@ def tidy(job: Job) -> None:
 
 
 def collect(job: Job) -> None:
-    for transport in transports():
-        with noting_problems(transport):
-            transport.collect()
+    answers_collect()
 
 
 JOBS = [

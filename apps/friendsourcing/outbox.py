@@ -4,9 +4,9 @@ A message is marked as being sent before the call. If nothing says how the call 
 unless the service can show that it never arrived.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone, translation
@@ -14,7 +14,7 @@ from django.utils import timezone, translation
 from apps.core.models import Site
 from apps.friendsourcing.channels import TRANSPORTS
 from apps.friendsourcing.channels.base import Transport
-from apps.friendsourcing.clients.errors import ChannelError, DisconnectedError, TryLaterError, UnsureError
+from apps.friendsourcing.clients.errors import ChannelError, DisconnectedError, OutageError, TryLaterError, UnsureError
 from apps.friendsourcing.models import Channel, Message
 from apps.media.models import Media
 from apps.patients.models import Patient
@@ -51,14 +51,6 @@ def problem_note(channel: Channel, error: ChannelError, *, rest: bool = True) ->
     Channel.objects.filter(id=channel.id, created_at=channel.created_at).update(**changes)
 
 
-@contextmanager
-def noting_problems(transport: Transport) -> Iterator[None]:
-    try:
-        yield
-    except ChannelError as error:
-        problem_note(transport.channel, error)
-
-
 def messages_plan(*, patient: Patient) -> None:
     if not (patient.memorial or patient.is_demo):
         for transport in transports():
@@ -76,23 +68,42 @@ def messages_send() -> bool:
             Case(When(purpose=Purpose.NOTICE, then=0), default=1), "attempts", "created_at"
         )
         ready = [one for one in notices_first.select_related("person__preferences") if not _is_quiet(one)]
-        with noting_problems(transport):
+        try:
             for message in ready[:BATCH]:
                 _send(transport, message)
             has_more |= len(ready) > BATCH
+        except OutageError as error:
+            problem_note(transport.channel, error)
     return has_more
 
 
 def messages_tidy() -> None:
     for transport in transports():
-        ours = Message.objects.filter(channel=transport.name, purpose=Purpose.QUESTION).select_related("patient")
-        with noting_problems(transport):
-            for message in ours.filter(state=State.UNSURE):
-                transport.recover(message)
-            for message in ours.filter(state=State.SENT, tried_at__gt=timezone.now() - transport.removable_for):
-                if not _may_stay(transport, message):
-                    transport.take_down(message)
-                    ours.filter(id=message.id).update(state=State.TAKEN_DOWN)
+        _for_each(transport, State.UNSURE, transport.recover)
+        _for_each(transport, State.SENT, partial(_take_down_if_due, transport))
+
+
+def answers_collect() -> None:
+    for transport in transports():
+        _for_each(transport, State.SENT, transport.collect)
+
+
+def _for_each(transport: Transport, state: str, act: Callable[[Message], None]) -> None:
+    """Goes through the posted questions. A refusal about one does not hold up the others."""
+    posted = Message.objects.filter(channel=transport.name, purpose=Purpose.QUESTION, state=state)
+    for message in posted.filter(tried_at__gt=timezone.now() - transport.removable_for).select_related("patient"):
+        try:
+            act(message)
+        except ChannelError as error:
+            problem_note(transport.channel, error)
+            if isinstance(error, OutageError):
+                return
+
+
+def _take_down_if_due(transport: Transport, message: Message) -> None:
+    if not _may_stay(transport, message):
+        transport.take_down(message)
+        Message.objects.filter(id=message.id).update(state=State.TAKEN_DOWN)
 
 
 def _is_quiet(message: Message) -> bool:
@@ -134,8 +145,11 @@ def _send(transport: Transport, message: Message) -> None:
     except (TryLaterError, DisconnectedError):
         row.update(state=State.WAITING)
         raise
+    except UnsureError as error:
+        row.update(state=State.UNSURE, error=str(error))
+        raise
     except ChannelError as error:
-        row.update(state=State.UNSURE if isinstance(error, UnsureError) else State.FAILED, error=str(error))
+        row.update(state=State.FAILED, error=str(error))
         problem_note(transport.channel, error)
     else:
         row.update(state=State.SENT if external_id else State.CANCELLED, external_id=external_id or "")

@@ -17,4 +17,4 @@ def ask_again(job: Job) -> None:
         job_enqueue("questions.ask", patient_id=patient_id)
 
 
-JOBS = [JobKind("questions.ask", ask, queue="bulk"), JobKind("questions.ask_again", ask_again, every_s=3600)]
+JOBS = [JobKind("questions.ask", ask, queue="diary"), JobKind("questions.ask_again", ask_again, every_s=3600)]

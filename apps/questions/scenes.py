@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -56,7 +57,14 @@ def scenes_of(subjects: Iterable[Event | Media], audience: Audience) -> dict[UUI
 def with_scenes(questions: Iterable[Question], audience: Audience) -> list[tuple[Question, Scene]]:
     questions = [one for one in questions if one.event or one.media]
     scenes = scenes_of({one.subject for one in questions}, audience)
-    return [(one, scenes[one.subject.id]) for one in questions]
+    return [(one, _unprompting(scenes[one.subject.id], one, audience)) for one in questions]
+
+
+def _unprompting(scene: Scene, question: Question, audience: Audience) -> Scene:
+    if not (audience.is_outside and question.wants_check and question.rules.fills):
+        return scene
+    blank: dict[str, Any] = {question.rules.fills: ""}
+    return replace(scene, **blank)
 
 
 def _title(subject: Event | Media) -> str:

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from apps.core.jobs import job_enqueue
+from apps.core.jobs import QUEUES, job_enqueue
 from apps.friendsourcing.models import Channel
 from tests.friendsourcing.fakes import facebook, telegram
 from tests.friendsourcing.fakes.smtp import MailServer
@@ -21,7 +21,7 @@ def work(patient):
     def run(*kinds):
         for kind in kinds:
             job_enqueue(kind, patient_id=patient.id if kind in ("questions.ask", "friendsourcing.send") else None)
-        while run_next("quick") or run_next("bulk"):
+        while any(map(run_next, QUEUES)):
             pass
 
     return run

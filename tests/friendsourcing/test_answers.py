@@ -8,6 +8,7 @@ from apps.events.models import Claim, Event
 from apps.friendsourcing import offers
 from apps.friendsourcing.answers import Source, answer_give, answers_withdraw
 from apps.friendsourcing.models import Answer, Comment
+from apps.friendsourcing.parting import contributor_forget
 from apps.friendsourcing.reviews import answer_decide, comment_adopt, diary_edits_follow, stranger_identify
 from apps.friendsourcing.selectors import family_overview
 from apps.friendsourcing.uploads import upload_store
@@ -16,6 +17,7 @@ from apps.patients.models import Person
 from apps.patients.visibility import Audience, Role, visible
 from apps.questions.asking import asks_plan, questions_for
 from apps.questions.kinds import Reply
+from apps.questions.scenes import with_scenes
 from tests.factories import by_carer, make_event, make_person, make_place
 from tests.media.samples import photo
 from tests.questions.diary import days_ago, fresh, invited, old_picture, outing, question_of
@@ -168,7 +170,24 @@ def test_an_untested_voice_gets_a_second_opinion_a_day_later(patient, where, rel
     rui = invited(patient, "Rui")
     time_machine.move_to(days_ago(-2))
     asks_plan(patient=patient)
-    assert where in questions_for(rui)
+    shown = dict(with_scenes(questions_for(rui), Audience(patient, Role.FAMILY)))
+    assert "Café" not in shown[where].caption
+
+
+def test_a_typed_clinic_waits_for_a_carer(patient, event, relative):
+    say(
+        question_of(make_event(patient, days_ago(3), place=make_place(patient), shared=True), "where"),
+        relative,
+        "Hospital da Luz",
+    )
+    assert on_screen(Event, patient) == []
+
+
+def test_forgetting_a_contributor_reopens_their_questions_and_drops_their_name(patient, event, where, relative):
+    say(where, relative, "Café Central")
+    named = say(question_of(event, "who"), make_person(patient, "Rui"), "Maria and me")
+    contributor_forget(person=relative)
+    assert (fresh(where).state, fresh(named).summary) == ("sent", "Rui")
 
 
 def test_offers_reach_the_person_only_when_a_carer_accepts(patient, relative):

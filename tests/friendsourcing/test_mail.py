@@ -9,7 +9,9 @@ from django.urls import reverse
 
 from apps.core.models import Site
 from apps.friendsourcing.models import Answer, Message
+from apps.friendsourcing.parting import relative_revoke
 from apps.media.storing import media_store
+from apps.patients.links import relative_link_ensure
 from apps.patients.models import Patient
 from apps.patients.notices import notice_raise
 from apps.questions.models import Ask, Preferences
@@ -47,6 +49,14 @@ def test_round_trip_in_which_a_scanner_answers_nothing(patient, maria, mail, wor
     client.post(link, {"choice": "Café Central"})
     assert fresh(event).place.name == "Café Central"
     assert maria.links.get().token not in serializers.serialize("json", Message.objects.all())
+
+
+def test_a_new_link_is_not_mailed_to_an_address_that_the_old_one_could_set(patient, maria, mail, work):
+    relative_revoke(person=maria)
+    relative_link_ensure(person=maria)
+    outing(patient)
+    work("questions.ask")
+    assert (Ask.objects.exists(), mail.messages) == (True, [])
 
 
 def test_quiet_hours_are_the_readers_own(patient, maria, mail, work, afternoon):

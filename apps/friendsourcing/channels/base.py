@@ -25,6 +25,7 @@ class Transport:
     # Who reads a posted question, and for how long it may stay up.
     audience: ClassVar[Role] = Role.FAMILY
     shown_for: ClassVar[timedelta | None] = None
+    # After this the service lets nothing more be done about a message.
     removable_for: ClassVar[timedelta] = timedelta(days=36500)
 
     def __init__(self, channel: Channel) -> None:
@@ -51,5 +52,5 @@ class Transport:
     def take_down(self, message: Message) -> None:
         """Removes a posted question."""
 
-    def collect(self) -> None:
-        """Fetches answers, for a service that has to be asked for them now and then."""
+    def collect(self, message: Message) -> None:
+        """Fetches the answers to a posted question, from a service that has to be asked for them now and then."""

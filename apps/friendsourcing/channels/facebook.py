@@ -78,6 +78,8 @@ class Facebook(Transport):
         if len(chosen) != 1:
             names = ", ".join(page["name"] for page in pages) or _("none")
             raise AppError(_("Enter the name of one Page. This token manages: %(names)s.") % {"names": names})
+        if self.channel.options.get("page_id", chosen[0]["id"]) != chosen[0]["id"]:
+            raise AppError(_("That is another Page. To change Pages, turn this one off first."))
         self.channel.secret = chosen[0]["access_token"]
         self.channel.options = {"app_id": entered["app_id"], "page_id": chosen[0]["id"], "page": chosen[0]["name"]}
         # It needs a further permission, and polling works without it.
@@ -116,17 +118,17 @@ class Facebook(Transport):
         with suppress(GoneError):
             self.client.delete(message.external_id)
 
-    def collect(self) -> None:
-        for message in Message.objects.filter(channel=self.name, state=Message.State.SENT):
-            if question := message.question:
-                try:
-                    comments = self.client.comments(message.external_id)
-                except GoneError:
-                    Message.objects.filter(id=message.id).update(state=Message.State.TAKEN_DOWN)
-                    continue
-                if question.event or question.media:
-                    with translation.override(question.patient.language):
-                        self._follow(message, question, comments)
+    def collect(self, message: Message) -> None:
+        question = message.question
+        if question is None or not (question.event or question.media):
+            return
+        try:
+            comments = self.client.comments(message.external_id)
+        except GoneError:
+            Message.objects.filter(id=message.id).update(state=Message.State.TAKEN_DOWN)
+            return
+        with translation.override(question.patient.language):
+            self._follow(message, question, comments)
 
     def _follow(self, message: Message, question: Question, comments: list[dict[str, Any]]) -> None:
         page_id = self.channel.options["page_id"]

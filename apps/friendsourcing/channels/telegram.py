@@ -11,10 +11,11 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from apps.core.errors import AppError
 from apps.friendsourcing.channels.base import TIMEOUT_S, Transport
 from apps.friendsourcing.channels.pictures import picture_bytes
 from apps.friendsourcing.channels.words import notice_words
-from apps.friendsourcing.clients.errors import ChannelError, DisconnectedError, TryLaterError, UnsureError
+from apps.friendsourcing.clients.errors import ChannelError, OutageError
 from apps.friendsourcing.clients.telegram import ChatMovedError, TelegramClient
 from apps.friendsourcing.models import Account, Chat, Message, Note
 from apps.friendsourcing.queueing import message_queue
@@ -66,6 +67,8 @@ class Telegram(Transport):
     def connect(self, entered: Mapping[str, Any]) -> None:
         self.channel.secret = entered["token"]
         bot = self.client.call("getMe")
+        if self.channel.options.get("bot_id", bot["id"]) != bot["id"]:
+            raise AppError(_("That token is for another bot. To change bots, turn Telegram off first."))
         self.channel.options = {"bot_id": bot["id"], "username": bot["username"]}
 
     def test(self, admin: User) -> str:
@@ -90,7 +93,7 @@ class Telegram(Transport):
         chat_id, message_id = message.external_id.split(":")
         try:
             self.client.call("deleteMessage", chat_id=int(chat_id), message_id=int(message_id))
-        except (TryLaterError, UnsureError, DisconnectedError):
+        except OutageError:
             raise
         except ChannelError:
             return  # Someone has deleted it already, or removed the bot.

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
@@ -63,7 +63,8 @@ def chat_pair(*, code: str, message: dict[str, Any]) -> str:
         if earlier:
             stranger_identify(stranger=earlier.person, known=chat.person)
         Account.objects.update_or_create(**key, defaults={"person": chat.person})
-    words = _("Questions about %(name)s’s diary will arrive here. To offer a memory, write /memory and tell it.")
+    with translation.override(chat.language):
+        words = _("Questions about %(name)s’s diary will arrive here. To offer a memory, write /memory and tell it.")
     return words % {"name": chat.patient.name}
 
 

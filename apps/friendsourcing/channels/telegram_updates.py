@@ -15,7 +15,7 @@ from apps.core.throttle import attempt_allow
 from apps.friendsourcing.answers import Heard, Source, answer_give, question_pass, source_withdraw
 from apps.friendsourcing.channels.telegram import PASS, Telegram
 from apps.friendsourcing.channels.telegram_pairing import chat_pair, sender_name
-from apps.friendsourcing.clients.errors import ChannelError, DisconnectedError, TryLaterError, UnsureError
+from apps.friendsourcing.clients.errors import ChannelError, OutageError
 from apps.friendsourcing.clients.telegram import MAX_DOWNLOAD_BYTES
 from apps.friendsourcing.hearing import OFFER_COMMAND, author_of, is_offer, thanks_for, unasked_hear
 from apps.friendsourcing.models import Answer, Chat, Message, Receipt
@@ -47,7 +47,7 @@ def update_hear(telegram: Telegram, update: Json) -> None:
     elif message := update.get("message") or update.get("edited_message"):
         try:
             words = _message(telegram, message, receipt)
-        except (TryLaterError, UnsureError, DisconnectedError):
+        except OutageError:
             raise
         except AppError as error:
             words = str(error)
@@ -77,11 +77,6 @@ def _author(chat: Chat, sent: Json) -> Person | None:
     return author_of(patient=chat.patient, channel="telegram", external_id=user["id"], name=sender_name(user))
 
 
-def _language(chat: Chat) -> str:
-    assert chat.patient
-    return (chat.person and chat.person.language) or chat.patient.language
-
-
 def _question(asked: Message) -> Question | None:
     return family_questions(asked.patient).filter(messages=asked).first() if asked.patient else None
 
@@ -92,7 +87,7 @@ def _press(press: Json) -> str:
     asked = data and Message.objects.filter(id=UUID(data[1]), chat__in=chats).first()
     if not (data and asked and asked.chat):
         return ""
-    with translation.override(_language(asked.chat)):
+    with translation.override(asked.chat.language):
         if (question := _question(asked)) is None:
             return _("This question is closed.")
         # A press shows that a message arrived whose sending seemed to fail.
@@ -131,7 +126,7 @@ def _message(telegram: Telegram, message: Json, receipt: Receipt) -> str:
     assert patient
     if not attempt_allow(f"telegram:{chat_id}", limit=MESSAGES_AN_HOUR, window_s=3600):
         return ""
-    with translation.override(_language(chat)), timezone.override(patient.zone):
+    with translation.override(chat.language), timezone.override(patient.zone):
         if len(chats) > 1:
             return _("This chat belongs to more than one diary. Please send this from your private page.")
         if chat.person and text.strip().lower() == "/stop":

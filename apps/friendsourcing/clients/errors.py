@@ -10,7 +10,11 @@ class ChannelError(AppError):
     """The service refused, and would refuse again."""
 
 
-class TryLaterError(ChannelError):
+class OutageError(ChannelError):
+    """The trouble is with the channel, not with this one message."""
+
+
+class TryLaterError(OutageError):
     """Nothing happened, so the same call is safe later."""
 
     def __init__(self, message: str, wait_s: float = 60) -> None:
@@ -18,11 +22,11 @@ class TryLaterError(ChannelError):
         self.wait_s = wait_s
 
 
-class UnsureError(ChannelError):
+class UnsureError(OutageError):
     """No clear reply came: a write may have happened."""
 
 
-class DisconnectedError(ChannelError):
+class DisconnectedError(OutageError):
     """Nothing will work until an admin reconnects the channel."""
 
 

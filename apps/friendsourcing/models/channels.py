@@ -40,6 +40,10 @@ class Chat(Row):
         return token_for("chat", self.id)
 
     @property
+    def language(self) -> str | None:
+        return (self.person and self.person.language) or (self.patient and self.patient.language) or None
+
+    @property
     def is_group(self) -> bool:
         return not (self.person_id or self.user_id)
 

@@ -16,10 +16,11 @@ from apps.core.jobs import job_enqueue
 from apps.friendsourcing.channels.telegram_pairing import pairing_change, pairing_state
 from apps.friendsourcing.forms import PreferencesForm
 from apps.friendsourcing.models import Channel, Message
+from apps.friendsourcing.parting import relative_revoke
 from apps.friendsourcing.public_posts import LIVE_STATES, post_approve, post_draft, postable_require
 from apps.patients.access import Request, carer_view
 from apps.patients.consent import consent_require, has_consent
-from apps.patients.links import link_revoke, link_url, open_links, relative_link_ensure
+from apps.patients.links import link_url, open_links, relative_link_ensure
 from apps.patients.models import Link, Patient, Person, Purpose
 from apps.patients.services import person_ensure
 from apps.questions.asking import questions_for
@@ -57,7 +58,6 @@ def _invite(person: Person) -> None:
 @carer_view
 def relative(request: Request, patient: Patient, person_id: UUID) -> HttpResponse:
     person = get_object_or_404(Person, patient=patient, id=person_id)
-    links = open_links().filter(person=person)
     form = PreferencesForm(posted(request, "save"), instance=Preferences.of(person), initial={"email": person.email})
     if form.is_valid():
         form.store()
@@ -69,12 +69,14 @@ def relative(request: Request, patient: Patient, person_id: UUID) -> HttpRespons
         _invite(person)
         return redirect(request.path)
     if posted(request, "revoke"):
-        for link in links:
-            link_revoke(link=link)
-        pairing_change("unpair", patient=patient, person=person, user=None)
-        messages.success(request, _("The link no longer opens."))
+        relative_revoke(person=person)
+        messages.success(request, _("The link no longer opens. Check their address before you turn e-mail on again."))
         return redirect(request.path)
-    context = {"person": person, "form": form, **(_ready_message(link) if (link := links.first()) else {})}
+    context = {
+        "person": person,
+        "form": form,
+        **(_ready_message(link) if (link := open_links().filter(person=person).first()) else {}),
+    }
     return render(request, "friendsourcing/relative.html", context)
 
 

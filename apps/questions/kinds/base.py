@@ -65,6 +65,8 @@ class Kind:
     per_place: ClassVar[bool] = False
     # Answers add up instead of competing, so a second one does not replace its author's first.
     is_collection: ClassVar[bool] = False
+    # The part of a scene that would give the answer away to someone asked for a second opinion.
+    fills: ClassVar[str] = ""
     # How a page takes the answer, and the label of its field for typing, if it has one.
     control: ClassVar[Literal["one", "many", "files", "telling"]] = "one"
     field_label: ClassVar[Any] = ""

@@ -17,7 +17,7 @@ LABELS = {"yes": _("Yes, it happened"), "no": _("No, it did not")}
 class Happened(Kind):
     name = "happened"
     icon = "circle-help"
-    wording = _("Did %(name)s go out at this time?")
+    wording = _("Did this outing really happen?")
     hint = _("Reply with yes or no.")
     weight = 0.6
     query = "SELECT ?event WHERE { ?event a rm:Event ; rm:confirmed false }"

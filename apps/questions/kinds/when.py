@@ -23,6 +23,7 @@ class WhenTaken(Kind):
     field_label = _("Or more exactly, such as summer 1968")
     weight = 0.9
     for_pictures = True
+    fills = "when"
     query = "SELECT ?event WHERE { ?event a rm:Event . FILTER NOT EXISTS { ?event rm:hasTime ?time } }"
 
     def choices(self, question: Question) -> list[Choice]:

@@ -6,12 +6,19 @@ from apps.events.models import Claim, ClaimKind, Place
 from apps.ontology.place_types import is_sensitive
 from apps.patients.models import Person
 from apps.patients.visibility import Audience, Role, visible
-from apps.questions.algorithms.matching import bare, match_choice
+from apps.questions.algorithms.matching import bare, match_choice, words
 from apps.questions.kinds.base import Choice, Kind, Reading, Reply, Value
 from apps.questions.models import Question
 from apps.routines.selectors import Suggestion
 
 MOST_CHOICES = 4
+# A typed name with one of these words gets the type, and so waits for a carer like any sensitive place.
+TELLING_WORDS = {
+    "health": "hospital hospice clinic surgery doctor doctors dentist gp clinica saude medico dentista urgencias",
+    "cemetery": "cemetery graveyard grave crematorium cemiterio crematorio campa",
+    "funeral_home": "funeral funeraria velorio",
+    "police": "police policia esquadra",
+}
 
 
 class Where(Kind):
@@ -22,6 +29,7 @@ class Where(Kind):
     field_label = _("Somewhere else")
     weight = 1.0
     per_place = True
+    fills = "title"
     query = """
         SELECT ?event WHERE {
             ?event a rm:Event .
@@ -43,23 +51,35 @@ class Where(Kind):
             names = [choice.label for choice in reply.offered]
             index = match_choice(reply.text, names)
             name = next(iter(reply.picked), "") if index is None else names[index]
-        return Reading({"text": name, "type": types.get(name, "")}, is_complete=True) if bare(name) else Reading()
+        value = {"text": name, "type": types.get(name) or _sensitive_type(name)}
+        return Reading(value, is_complete=True) if bare(name) else Reading()
 
     def statements(self, question: Question, value: Value) -> list[Statement]:
-        place = question.place
-        if place is None:
-            # An outing with no position: it may have been at a place that the diary knows.
-            named = Place.objects.filter(patient=question.patient, merged_into=None).exclude(name="")
-            if known := next((one for one in named if bare(one.name) == bare(value["text"])), None):
-                return describe(question.subject, place=known)
-            place = Place.objects.create(patient=question.patient)
-        return [naming(place, name=value["text"], place_type=value["type"]), *describe(question.subject, place=place)]
+        known = None if question.place else _place_called(question, value["text"])
+        place = question.place or known or Place.objects.create(patient=question.patient)
+        said = describe(question.subject, place=place)
+        if not known:
+            said.append(naming(place, name=value["text"], place_type=value["type"]))
+        # The carer who shared this outing did not know where it was.
+        if known.is_held if known else is_sensitive(value["type"]):
+            said.append((question.subject, ClaimKind.HOLD, {"reason": "sensitive"}))
+        return said
 
     def agree(self, one: Value, other: Value) -> bool:
         return match_choice(one["text"], [other["text"]]) == 0 or match_choice(other["text"], [one["text"]]) == 0
 
     def verdict(self, value: Value, claim: Claim) -> bool | None:
         return self.agree(value, claim.value) if claim.kind == ClaimKind.NAME else None
+
+
+def _place_called(question: Question, name: str) -> Place | None:
+    """An outing with no position may have been at a place that the diary knows."""
+    named = Place.objects.filter(patient=question.patient, merged_into=None).exclude(name="")
+    return next((place for place in named if bare(place.name) == bare(name)), None)
+
+
+def _sensitive_type(name: str) -> str:
+    return next((kind for kind, listed in TELLING_WORDS.items() if set(words(name)) & set(listed.split())), "")
 
 
 def _types_by_name(question: Question) -> dict[str, str]:

@@ -24,6 +24,7 @@ class Who(Kind):
     field_label = _("Someone else")
     weight = 0.8
     control = "many"
+    fills = "people"
     query = """
         SELECT ?event WHERE {
             ?event a rm:Event ; rm:alone false .
