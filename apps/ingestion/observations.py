@@ -10,8 +10,8 @@ from django.db.models import Exists, Q
 
 from apps.core.text import plain
 from apps.ingestion.models import Exchange, ImportedMedia, Post, Visit
-from apps.patients.consent import consents
 from apps.media.models import Media
+from apps.patients.consent import consents
 from apps.patients.models import Patient, Person, Purpose
 
 

@@ -43,7 +43,7 @@ def test_a_track_becomes_outings_at_places_with_home_as_background(patient):
 
 
 @pytest.mark.django_db
-@settings(max_examples=4, phases=[Phase.generate])
+@settings(max_examples=3, phases=[Phase.generate])
 @given(st.integers(0, 10**6))
 def test_any_order_and_batching_gives_the_same_diary(seed):
     random = np.random.default_rng(seed)

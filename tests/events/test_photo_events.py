@@ -125,7 +125,7 @@ def test_people_tagged_in_an_export_were_there(patient, relative):
     photo = make_media_row(patient, at(10.5))
     origin = Import.objects.create(patient=patient)
     ImportedMedia.objects.create(
-        patient=patient, origin=origin, media=photo, was_new=True, only_imported=True, people=["maria", "A stranger"]
+        patient=patient, origin=origin, media=photo, was_new=True, people=["maria", "A stranger"]
     )
     record(patient, days(CAFE).fixes())
     assert list(listed(patient)[0].people.all()) == [relative]
