@@ -88,7 +88,7 @@ def report(label: str, request: Callable[[], Any], repeats: int = REPEATS) -> No
         response = request()
         cpu_ms.append((time.process_time() - cpu) * 1000)
         wall_ms.append((time.perf_counter() - wall) * 1000)
-        if response.status_code != 200:
+        if response.status_code not in (200, 304):
             raise SystemExit(f"{label}: HTTP {response.status_code}")
     print(
         f"| {label} | {statistics.median(cpu_ms):,.0f} | {statistics.median(wall_ms):,.0f} | {len(response.content) / 1000:,.0f} |",
@@ -142,8 +142,10 @@ def main() -> None:
     for label, choice in choices.items():
         report(f"Start a session: {label}", partial(screen.post, "/s/start/", {"choice": choice}, follow=True))
     session = screen.post("/s/start/").headers["Location"]
-    for label, path in (("An open session's check", session), ("The screen's choices", "/s/"), ("Today", "/s/today/")):
+    for label, path in (("A session, drawn again", session), ("The screen's choices", "/s/"), ("Today", "/s/today/")):
         report(label, partial(screen.get, path))
+    asking = {"X-Live": "1", "If-None-Match": screen.get(session, headers={"X-Live": "1"}).headers["ETag"]}
+    report("An open screen's check, nothing changed", partial(screen.get, session, headers=asking))
     for page in ("together/", "story/", "reminders/", "search/?q=praca+friend1", "paper/missing.pdf"):
         report(f"`{page}`", partial(carer.get, f"/p/{patient.id}/{page}"))
     if "--pages-only" not in sys.argv:

@@ -133,7 +133,9 @@ def _event_cards(ids: list[str], audience: Audience) -> Iterable[Card]:
     stories = _stories("event", [*found, *whole], audience)
     for part_id, whole_id in whole.items():
         stories[whole_id] += stories[part_id]
+    on_pictures = _stories("media", [one.id for files in media.values() for one in files], audience)
     for event in events:
+        stories[event.id] += [story for one in media[event.id] for story in on_pictures[one.id]]
         place = places.get(event.place_id) if event.place_id else None
         where = place.name if place else ""
         company = sorted(people[event.id], key=lambda person: person.name)

@@ -16,12 +16,13 @@ from apps.media.models import Media
 from apps.patients.models import Patient, Person
 from apps.patients.visibility import Audience, visible
 from apps.reminiscence.algorithms.day_parts import moment
-from apps.reminiscence.models import Chapter, Response, Showing, Song
+from apps.reminiscence.models import Chapter, Memory, Response, Showing, Song
 from apps.reminiscence.telling import local_today
 from apps.reminiscence.themes import THEME_NAMES, prompts_for
 
 DATED = Q(precision__in=(Precision.TIME, Precision.DAY))
 DENSE_YEARS = 12
+TIMES_ENJOYED = 300
 
 
 @dataclass
@@ -47,8 +48,9 @@ def resting(patient: Patient) -> set[str]:
 
 
 def enjoyed(patient: Patient) -> list[str]:
-    """A card's key, once for each time that it was enjoyed."""
-    return list(Showing.objects.filter(patient=patient, response=Response.ENJOYED).values_list("card", flat=True))
+    """A card's key, once for each of the latest times that one was enjoyed."""
+    times = Showing.objects.filter(patient=patient, response=Response.ENJOYED).order_by("-created_at")
+    return list(times.values_list("card", flat=True)[:TIMES_ENJOYED])
 
 
 def showable(audience: Audience) -> QuerySet[Event]:
@@ -79,6 +81,10 @@ def _on_this_day(patient: Patient) -> Q:
     return DATED & same
 
 
+def in_story(patient: Patient, **details: object) -> Q:
+    return Q(id__in=Memory.objects.filter(patient=patient, **details).values("event"))
+
+
 def events_of(patient: Patient, choice: str) -> Q:
     kind, _colon, detail = choice.partition(":")
     today = local_today(patient)
@@ -94,11 +100,11 @@ def events_of(patient: Patient, choice: str) -> Q:
             case "on_this_day":
                 return _on_this_day(patient)
             case "favourites":
-                return Q(memory__favourite=True) | Q(id__in=set(ids_in(enjoyed(patient), "event")))
+                return in_story(patient, favourite=True) | Q(id__in=set(ids_in(enjoyed(patient), "event")))
             case "story":
-                return Q(memory__isnull=False)
+                return in_story(patient)
             case "chapter":
-                return Q(memory__chapter=Chapter(detail))
+                return in_story(patient, chapter=Chapter(detail))
             case "person":
                 return Q(people=UUID(detail))
             case "place":
@@ -128,7 +134,7 @@ def choices_for(audience: Audience, *, most_people: int, most_places: int) -> li
     for person in people.annotate(times=Count("events")).order_by("-times", "name")[:most_people]:
         if person.times or person.photo_id:
             choices.append(Choice(f"person:{person.id}", person.name, "user-round", person))
-    chapters = set(events.filter(memory__isnull=False).values_list("memory__chapter", flat=True).distinct())
+    chapters = set(events.filter(in_story(patient)).values_list("memory__chapter", flat=True).distinct())
     choices += [Choice(f"chapter:{key}", str(label), "book-open") for key, label in Chapter.choices if key in chapters]
     lately = events.filter(place__name__gt="").order_by("-start").values_list("place", flat=True)[:200]
     visits = list(lately)
@@ -152,7 +158,7 @@ def covers_add(choices: list[Choice], audience: Audience) -> None:
             ids = [choice.person.photo_id]
         else:
             latest = events.filter(events_of(audience.patient, choice.key)).order_by(
-                "start" if choice.kind in ("story", "chapter") else "-start", "id"
+                "start" if choice.kind in ("story", "chapter") else "-start"
             )
             pairs = Event.media.through.objects.filter(event__in=list(latest.values_list("id", flat=True)[:4]))
             ids = list(pairs.order_by("id").values_list("media", flat=True)[:12])

@@ -1,13 +1,13 @@
 """Gathers the candidates for a choice and has them put in order."""
 
 from collections import Counter
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
-from apps.events.models import Event
+from apps.events.models import Claim, ClaimKind, Event
 from apps.media.models import Media
 from apps.patients.models import Person
 from apps.patients.visibility import Audience, visible
@@ -20,7 +20,7 @@ from apps.reminiscence.algorithms.composition import (
     life_period,
     mix,
 )
-from apps.reminiscence.choices import enjoyed, events_of, ids_in, resting, showable
+from apps.reminiscence.choices import enjoyed, events_of, ids_in, in_story, resting, showable
 from apps.reminiscence.models import Showing, Song
 from apps.reminiscence.themes import prompts_for
 
@@ -36,6 +36,7 @@ class Gatherer:
         self.enjoyed, self.resting = Counter(enjoyed(self.patient)), resting(self.patient)
         lately = Showing.objects.filter(patient=self.patient, created_at__gt=self.now - timedelta(days=REPEAT_DAYS))
         self.shown_at = dict(lately.values_list("card").annotate(Max("created_at")))
+        self.showable = showable(audience)
         self.starts: dict[str, datetime | None] = {}
 
     def _days_ago(self, then: datetime | None) -> float | None:
@@ -56,12 +57,14 @@ class Gatherer:
             )
         ]
 
-    def events(self, events: QuerySet[Event], *, vary_places: bool = True) -> list[Candidate]:
+    def events(self, wanted: Q, *, vary_places: bool = True) -> list[Candidate]:
+        """The sample is drawn first, so that visibility is worked out for it alone."""
+        sample = Event.objects.listed().filter(wanted, patient=self.patient, is_confirmed=True).order_by("?")[:SAMPLE]
         fields = ["id", "start", "place", "has_picture", "memory", "memory__favourite"]
         found = []
-        for pk, start, place, has_picture, memory, favourite in events.order_by("-has_picture", "?").values_list(
+        for pk, start, place, has_picture, memory, favourite in self.showable.filter(id__in=sample).values_list(
             *fields
-        )[:SAMPLE]:
+        ):
             key, period = f"event:{pk}", self._period(start)
             self.starts[key] = start
             # With no year of birth to go by, the life story takes the turns of youth.
@@ -78,7 +81,8 @@ class Gatherer:
             .exclude(kind=Media.Kind.AUDIO)
             .exclude(Q(id__in=faces) | Q(id=self.patient.photo_id))
         )
-        rows = visible(loose, self.audience).order_by("?").values_list("id", "start")[:SAMPLE]
+        chosen = Claim.objects.filter(patient=self.patient, kind=ClaimKind.HAPPENED, event=None).values("media")
+        rows = visible(loose.filter(id__in=chosen), self.audience).order_by("?").values_list("id", "start")[:SAMPLE]
         return [one for pk, start in rows for one in self.one(f"photo:{pk}", self._period(start))]
 
     def people(self, wanted: Q) -> list[Candidate]:
@@ -95,12 +99,14 @@ class Gatherer:
         return [one for prompt in prompts for one in self.one(f"theme:{prompt.key}", "theme", topic=prompt.picture)]
 
     def everything(self) -> list[Candidate]:
-        events = showable(self.audience)
-        dear = Q(memory__isnull=False) | Q(start=None) | Q(id__in=ids_in(self.enjoyed, "event"))
-        if self.patient.birth_year:
-            dear |= Q(start__lt=self.now.replace(year=self.patient.birth_year + YOUTH_YEARS[1] + 1, month=1, day=1))
+        dear = in_story(self.patient) | Q(id__in=ids_in(self.enjoyed, "event"))
+        youth_ends = datetime((self.patient.birth_year or 1900) + YOUTH_YEARS[1] + 1, 1, 1, tzinfo=UTC)
         recent = Q(start__gte=self.now - timedelta(days=RECENT_DAYS))
-        sampled = {one.key: one for part in (dear, recent, ~recent) for one in self.events(events.filter(part))}
+        pictured = Q(Exists(Event.media.through.objects.filter(event=OuterRef("pk"))))
+        parts = (dear, Q(start__lt=youth_ends) | Q(start=None) | recent, pictured)
+        sampled = {one.key: one for part in parts for one in self.events(part)}
+        if len(sampled) < SAMPLE:
+            sampled |= {one.key: one for one in self.events(~pictured)}
         return [*sampled.values(), *self.photos(Q()), *self.people(Q()), *self.songs(), *self.themes()]
 
 
@@ -110,7 +116,7 @@ def compose(audience: Audience, choice: str) -> list[str]:
     gather, rng = Gatherer(audience), np.random.default_rng()
     if kind == "mix":
         return [one.key for one in mix(gather.everything(), CARDS, rng)]
-    pool = gather.events(showable(audience).filter(wanted), vary_places=kind != "place")
+    pool = gather.events(wanted, vary_places=kind != "place")
     opening = gather.people(Q(id=detail)) if kind == "person" else []
     match kind:
         case "person":

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from apps.core import geojson
 from apps.core.dates import Precision
 from apps.events.models import Event
 from apps.ingestion.tracks import track_read
@@ -17,13 +18,9 @@ MOST_POINTS = 300
 LONGEST_LEG = timedelta(hours=3)
 
 
-def _feature(shape: str, coordinates: list[Any], **properties: Any) -> dict[str, Any]:
-    return {"type": "Feature", "geometry": {"type": shape, "coordinates": coordinates}, "properties": properties}
-
-
 def route_cards(stops: dict[str, Card], audience: Audience) -> Iterable[Card]:
     """`stops` holds the visible events' cards by id. A way that led to or from anything else is never drawn."""
-    timed = Event.objects.active().filter(patient=audience.patient, precision=Precision.TIME, lat__isnull=False)
+    timed: Any = Event.objects.active().filter(patient=audience.patient, precision=Precision.TIME, lat__isnull=False)
     shown = list(timed.filter(id__in=stops).order_by("start"))
     if not shown or not shown[0].start or not shown[-1].start:
         return
@@ -44,11 +41,11 @@ def route_cards(stops: dict[str, Card], audience: Audience) -> Iterable[Card]:
             leg = track.between(origin.end.timestamp(), event.start.timestamp())
             leg = leg[~(leg.accuracy_m > 100)][:: len(leg) // MOST_POINTS + 1]
             between = zip(leg.lon.round(5).tolist(), leg.lat.round(5).tolist(), strict=True)
-            line = [(origin.lon, origin.lat), *between, (event.lon, event.lat)]
-            features.append(_feature("LineString", line, kind="route" if len(leg) > 2 else "inferred"))
+            line = [[origin.lon, origin.lat], *map(list, between), [event.lon, event.lat]]
+            features.append(geojson.line(line, kind="route" if len(leg) > 2 else "inferred"))
             if origin.is_background:
-                features.append(_feature("Point", [origin.lon, origin.lat], kind="home", label=_("Home")))
-        features.append(_feature("Point", [event.lon, event.lat], kind="place", number=number))
+                features.append(geojson.point(origin.lat, origin.lon, kind="home", label=_("Home")))
+        features.append(geojson.point(event.lat, event.lon, kind="place", number=number))
         yield Card(
             key=f"route:{event.id}",
             title=(_("First: %(place)s") if number == 1 else _("Then: %(place)s")) % {"place": card.title},

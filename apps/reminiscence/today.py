@@ -14,7 +14,7 @@ from apps.reminiscence.agenda import DAY, Agenda, Due, Planned, situation_of
 from apps.reminiscence.algorithms.day_parts import DayPart, day_parts
 from apps.reminiscence.algorithms.fitting import AT_HOME, ranked
 from apps.reminiscence.cards import Card, cards_for
-from apps.reminiscence.choices import midnight, on_days, showable
+from apps.reminiscence.choices import in_story, midnight, on_days, showable
 from apps.reminiscence.telling import local_today
 
 # How long a screen with no network stays right.
@@ -56,7 +56,7 @@ def good_moment(audience: Audience, today: date) -> Card | None:
     """A recent picture, the same all day; with none, one from the life story."""
     events = showable(audience).filter(has_picture=True)
     recent = events.filter(on_days(audience.patient, today - RECENT_DAYS * DAY, today)).order_by("-start")[:3]
-    kept = events.filter(memory__isnull=False).order_by("id")
+    kept = events.filter(in_story(audience.patient)).order_by("id")
     for rows in (recent, kept):
         ids = list(rows.values_list("id", flat=True))
         turn = [ids[(today.toordinal() + offset) % len(ids)] for offset in range(min(3, len(ids)))]

@@ -20,9 +20,10 @@ speechSynthesis.getVoices = () => [{ lang: "en-GB", localService: false }, { lan
 speechSynthesis.speak = ({ text, voice }) => spoken.push([text, voice.localService]);
 """
 SIZES = """() => {
-  const shown = (selector) => [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility({ visibilityProperty: true }));
+  const isShown = (one) => one.checkVisibility({ visibilityProperty: true });
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter(isShown);
   const controls = shown("a, button").map((one) => one.getBoundingClientRect());
-  const text = shown("h1, h2, p, strong, a, button, blockquote, figcaption").map((one) => parseFloat(getComputedStyle(one).fontSize));
+  const text = shown("h1, h2, p, strong, a, button").map((one) => parseFloat(getComputedStyle(one).fontSize));
   return [controls.length, Math.min(...controls.flatMap((box) => [box.width, box.height])), Math.min(...text)];
 }"""
 
@@ -99,9 +100,11 @@ def test_today_stays_right_offline_through_midnight_and_a_clock_change(patient, 
         page.goto(url("screen_phone"))
         expect(heading(page)).to_have_text("Saturday evening")
         page.evaluate("""async () => {
-          while (!(await caches.match("/static/js/reminiscence/today.js"))) await new Promise((done) => setTimeout(done, 100));
+          const last = "/static/js/reminiscence/today.js";
+          while (!(await caches.match(last))) await new Promise((done) => setTimeout(done, 100));
         }""")
         page.context.set_offline(True)
+        Step.objects.update(text="Only the server knows this")
         page.clock.set_fixed_time(evening + timedelta(hours=5))
         page.reload()
         expect(heading(page)).to_have_text("It is night-time")

@@ -143,6 +143,7 @@ def test_queries_do_not_grow_with_the_cards(patient, relative, as_screen):
     assert count() == few
 
 
+@time_machine.travel("2026-01-12", tick=False)
 def test_an_open_page_is_sent_nothing_until_something_changes(patient, as_screen):
     event = remember(patient, "School")
     address = url("screen_session", alone(as_screen, "story").context["session"])

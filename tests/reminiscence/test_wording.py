@@ -12,9 +12,11 @@ from tests.reminiscence.album import alone, remember, url
 
 APP = Path(apps.reminiscence.__file__).parent
 QUIZ = {
-    "en-gb": r"remember|recall|recogni[sz]e|forg[eo]t|guess|do you know|can you (name|tell)|___|\bscore|\b(who|where|when) (is|was|were|are|did)\b"
+    "en-gb": r"remember|recall|recogni[sz]e|forg[eo]t|guess|do you know|can you (name|tell)|___|\bscore"
+    r"|\b(who|where|when) (is|was|were|are|did)\b"
     r"|\bwhat (was|were|did|year|is (this|that|his|her))|\bdid you\b|how (old|many)",
-    "pt": r"lembra|record[ao]|reconhece|esquec|adivinh|\bsabe\b|quem (é|era|foi)|onde (é|era|foi|estava)|quando foi|em que ano|como se chama",
+    "pt": r"lembra|record[ao]|reconhece|esquec|adivinh|\bsabe\b"
+    r"|quem (é|era|foi)|onde (é|era|foi|estava)|quando foi|em que ano|como se chama",
 }
 UNKIND = r"sufferer|demented|victim|burden|wandering"
 

@@ -538,6 +538,10 @@ class Migration(migrations.Migration):
             model_name="showing",
             index=models.Index(fields=["patient", "rests_until"], name="reminiscenc_patient_471845_idx"),
         ),
+        migrations.AddIndex(
+            model_name="showing",
+            index=models.Index(fields=["patient", "response"], name="reminiscenc_patient_262bbf_idx"),
+        ),
         migrations.AddConstraint(
             model_name="showing",
             constraint=models.UniqueConstraint(fields=("session", "card"), name="one_showing_a_session"),

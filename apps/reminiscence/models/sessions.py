@@ -47,4 +47,8 @@ class Showing(PatientRow):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["session", "card"], name="one_showing_a_session")]
-        indexes = [models.Index(fields=["patient", "created_at"]), models.Index(fields=["patient", "rests_until"])]
+        indexes = [
+            models.Index(fields=["patient", "created_at"]),
+            models.Index(fields=["patient", "rests_until"]),
+            models.Index(fields=["patient", "response"]),
+        ]

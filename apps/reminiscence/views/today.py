@@ -31,10 +31,12 @@ ALSO_KEPT = [
 
 def _page(request: Request, link: Link, *, on_phone: bool) -> HttpResponseBase:
     audience = Audience.of_link(link)
-    context: dict[str, Any] = {"today": today_for(audience, on_phone=on_phone), "on_phone": on_phone}
-    if on_phone and (push := PushSettings.load()).enabled:
-        context["push_key"] = push.public_key
-    return render_live(request, Door(audience), "today", context)
+
+    def build() -> dict[str, Any]:
+        push_key = push.public_key if on_phone and (push := PushSettings.load()).enabled else ""
+        return {"today": today_for(audience, on_phone=on_phone), "on_phone": on_phone, "push_key": push_key}
+
+    return render_live(request, Door(audience), "today", build)
 
 
 @screen_view

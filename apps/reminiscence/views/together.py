@@ -69,7 +69,7 @@ def hand_over(request: Request, patient: Patient) -> HttpResponseBase:
     link = tablet_hand_over(patient=patient, held_token=request.COOKIES.get(SCREEN_COOKIE, ""))
     response = redirect("reminiscence:screen_home")
     screen_pair(response, link)
-    response["Clear-Site-Data"] = '"cache", "storage"'
+    response["Clear-Site-Data"] = '"storage"'
     # The whole of `logout` would also forget the user, whom the audit trail has yet to name.
     request.session.flush()
     return response

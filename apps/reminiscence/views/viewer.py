@@ -1,10 +1,10 @@
 """The viewer, on a paired screen and beside a carer."""
 
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.utils import translation
 from django.views.decorators.http import require_GET, require_POST
 
 from apps.core.errors import AppError
@@ -34,15 +34,25 @@ def _start(request: Request, door: Door) -> HttpResponseBase:
 
 def _show(request: Request, door: Door, session_id: UUID) -> HttpResponseBase:
     session = _session(door, session_id)
-    with translation.override(door.audience.patient.language):
-        cards = session_cards(session, door.audience)
-    context = {
-        "session": session,
-        "cards": cards,
-        "has_map": any(key.startswith("route:") for key in session.cards),
-        "responses": lambda: dict(session.showings.values_list("card", "response")),
-    }
-    return render_live(request, door, "session", context)
+
+    def build() -> dict[str, Any]:
+        return {
+            "session": session,
+            "cards": session_cards(session, door.audience),
+            "has_map": any(key.startswith("route:") for key in session.cards),
+            "responses": lambda: dict(session.showings.values_list("card", "response")),
+        }
+
+    return render_live(request, door, "session", build)
+
+
+def _tiles(audience: Audience, asked: str) -> dict[str, Any]:
+    choices = choices_for(audience, most_people=6, most_places=3)
+    last = (len(choices) - 1) // TILES
+    page = min(int(asked), last) if asked.isdecimal() and len(asked) < 4 else 0
+    tiles = choices[page * TILES : (page + 1) * TILES]
+    covers_add(tiles, audience)
+    return {"tiles": tiles, "page": page, "has_more": page < last}
 
 
 def _seen(request: Request, door: Door, session_id: UUID) -> HttpResponseBase:
@@ -54,13 +64,7 @@ def _seen(request: Request, door: Door, session_id: UUID) -> HttpResponseBase:
 @require_GET
 def screen_home(request: Request, link: Link) -> HttpResponseBase:
     door = Door(Audience.of_link(link))
-    choices = choices_for(door.audience, most_people=6, most_places=3)
-    last = (len(choices) - 1) // TILES
-    asked = request.GET.get("page", "")
-    page = min(int(asked), last) if asked.isdecimal() and len(asked) < 4 else 0
-    tiles = choices[page * TILES : (page + 1) * TILES]
-    covers_add(tiles, door.audience)
-    return render_live(request, door, "home", {"tiles": tiles, "page": page, "has_more": page < last})
+    return render_live(request, door, "home", lambda: _tiles(door.audience, request.GET.get("page", "")))
 
 
 @screen_view

@@ -13,6 +13,7 @@ export function keepLive(root, { onChange, onContact = () => {} }) {
   const lists = (node) => [...node.querySelectorAll("[data-live]")];
   for (const list of lists(root)) for (const part of list.children) sources.set(part, part.outerHTML);
   let etag = "";
+  let markup = "";
 
   function merge(list, fresh) {
     const known = new Map([...list.children].map((part) => [sources.get(part), part]));
@@ -38,13 +39,17 @@ export function keepLive(root, { onChange, onContact = () => {} }) {
         return;
       }
       if (response.status === 200) {
-        const template = Object.assign(document.createElement("template"), { innerHTML: await response.text() });
+        const text = await response.text();
+        const template = Object.assign(document.createElement("template"), { innerHTML: text });
         const fresh = lists(template.content);
         // A hotel's or a router's own page is not an answer from us.
         if (!fresh.length) return;
-        lists(root).forEach((list, index) => merge(list, fresh[index]));
         etag = response.headers.get("ETag") ?? "";
-        onChange();
+        if (text !== markup) {
+          markup = text;
+          lists(root).forEach((list, index) => merge(list, fresh[index]));
+          onChange();
+        }
       }
       if (response.status === 200 || response.status === 304) onContact(response);
     } catch {

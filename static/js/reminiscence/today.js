@@ -3,7 +3,7 @@
 import { keepLive, post } from "./live.js";
 
 const main = document.querySelector("main");
-const PICTURE_OFFLINE_MS = 60_000;
+const OUT_OF_TOUCH_MS = 60_000;
 const stored = (name, otherwise) => JSON.parse(localStorage.getItem(name)) ?? otherwise;
 const store = (name, value) => localStorage.setItem(name, JSON.stringify(value));
 const inZone = (options) => new Intl.DateTimeFormat(main.dataset.locale, { timeZone: main.dataset.zone, ...options });
@@ -12,7 +12,12 @@ let lastContact = -Infinity;
 
 // A spare tablet's own clock is often wrong.
 const now = () => Date.now() + stored("clockErrorMs", 0);
-const holds = (part) => part.dataset.from * 1000 <= now() && now() < part.dataset.until * 1000;
+
+function holds({ dataset }) {
+  // With no word from the server, a picture may since have been hidden, and the phone may have left home.
+  const isUnsure = "needsContact" in dataset && performance.now() - lastContact > OUT_OF_TOUCH_MS;
+  return !isUnsure && dataset.from * 1000 <= now() && now() < dataset.until * 1000;
+}
 
 function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
@@ -21,10 +26,8 @@ function write(element, text) {
 function tick() {
   const done = stored("done", {});
   const reminder = [...main.querySelectorAll(".reminder")].find((part) => holds(part) && !(part.dataset.key in done));
-  // With no word from the server, nobody can tell this screen that a picture has since been hidden.
-  const inTouch = performance.now() - lastContact < PICTURE_OFFLINE_MS;
   for (const part of main.querySelectorAll("[data-from]")) {
-    part.hidden = part.matches(".reminder") ? part !== reminder : !holds(part) || (part.matches(".moment") && !inTouch);
+    part.hidden = part.matches(".reminder") ? part !== reminder : !holds(part);
   }
   const heading = main.querySelector(".now[data-from]:not([hidden])");
   const spare = main.querySelector("[data-spare]");
