@@ -18,7 +18,7 @@ from apps.core.errors import AppError
 from apps.core.jobs import is_working
 from apps.ingestion import uploads
 from apps.ingestion.calendars import calendar_refresh_soon, calendar_subscribe
-from apps.ingestion.models import Calendar, Import
+from apps.ingestion.models import Calendar, Import, Plan
 from apps.ingestion.plans import plans_between
 from apps.ingestion.readers import limits
 from apps.ingestion.report_words import ReportWords
@@ -127,10 +127,11 @@ def calendars(request: Request, patient: Patient) -> HttpResponse:
         except AppError as error:
             form.add_error("url", str(error))
     now = timezone.now()
-    known = list(Calendar.objects.filter(patient=patient).defer("text", "url").annotate(size=Count("plans")))
+    known = list(Calendar.objects.filter(patient=patient).defer("text", "url"))
+    sizes = dict(Plan.objects.filter(calendar__in=known).values_list("calendar").annotate(size=Count("*")))
     context = {
         "form": form,
-        "calendars": sorted(known, key=lambda calendar: calendar.name),
+        "calendars": [(calendar, sizes.get(calendar.id, 0)) for calendar in known],
         "is_busy": any(calendar.refreshed_at is None for calendar in known),
         "upcoming": plans_between(patient, now, now + timedelta(days=14))[:50],
     }

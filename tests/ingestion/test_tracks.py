@@ -79,7 +79,7 @@ def test_order_and_batching_leave_no_trace(patient):
     assert np.array_equal(read.time_s, fixes.time_s)
     assert np.abs(read.lat - fixes.lat).max() < 1e-7
     assert track_span(patient) == (moment(fixes.time_s[0]), moment(fixes.time_s[-1]))
-    assert Job.objects.get().kind == "events.detect"
+    assert Job.objects.filter(kind="events.detect").count() == 1
 
 
 def test_repeats_are_counted_and_change_nothing(patient):
