@@ -19,7 +19,7 @@ from apps.patients.models import Patient, Purpose
 from apps.wellbeing.algorithms.ways import Ways
 from apps.wellbeing.models import KnownWays, Route, UnusualWalk
 from apps.wellbeing.readers.lines import line_length_m
-from apps.wellbeing.trips import trip_fixes, trips_between
+from apps.wellbeing.trips import arrivals_of, trip_fixes, trips_between
 
 REMEMBERED = timedelta(days=180)
 READY_AFTER_DAYS = 7
@@ -68,13 +68,14 @@ def ways_learn(*, patient: Patient) -> KnownWays:
     routes = list(Route.objects.filter(patient=patient))
     doubted = list(UnusualWalk.objects.filter(patient=patient, was_fine=False, end__range=(today - REMEMBERED, today)))
     days = [item for item in fixes_by_day(patient, today - REMEMBERED).items() if item[0] < today.date().isoformat()]
-    trips = trips_between(patient, today - REMEMBERED, today)
-    sources: Any = (days, len(trips), [(route.id, route.length_m) for route in routes], [walk.id for walk in doubted])
+    trip_count = arrivals_of(patient).filter(detected_start__range=(today - REMEMBERED, today)).count()
+    sources: Any = (days, trip_count, [(route.id, route.length_m) for route in routes], [walk.id for walk in doubted])
     digest = hashlib.sha256(repr(sources).encode()).hexdigest()
     known = KnownWays.objects.get_or_create(patient=patient)[0]
     if known.learned_from == digest:
         return known
 
+    trips = trips_between(patient, today - REMEMBERED, today)
     trusted = [t for t in trips if not any(t.start <= walk.end and walk.start <= t.end for walk in doubted)]
     given = [(line[:, 0], line[:, 1]) for route in routes for line in map(np.array, route.lines)]
     known.points = Ways.learn(trip_fixes(patient, trusted), given).to_bytes()

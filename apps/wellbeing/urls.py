@@ -20,6 +20,6 @@ urlpatterns = [
     path(P + "activity/recordings/", activity.upload, name="upload"),
     path(RECORDING + "start/", activity.date_upload, name="upload_start"),
     path(RECORDING + "remove/", activity.remove_upload, name="upload_remove"),
-    path(P + "devices/<uuid:device_id>/battery/", devices.battery, name="battery"),
+    path(P + "phones/<uuid:device_id>/battery/", devices.battery, name="battery"),
     path("in/sensor/", devices.sensor, name="sensor"),
 ]

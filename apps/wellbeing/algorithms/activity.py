@@ -14,6 +14,7 @@ from apps.wellbeing.algorithms.falls import Worn, find_falls
 from apps.wellbeing.algorithms.motion import RATE_HZ, Motion, Stretch, runs, stretches
 
 PIECE_S = 3600  # Longer stretches are read piece by piece, which bounds memory.
+BRIEF_WALK_S = 30
 SWITCH_COST = 4.0  # A change of activity takes more than two confident seconds.
 
 
@@ -53,23 +54,25 @@ def classify(
         if worn == "wrist":
             labels.append(np.where(moving, Activity.MOVING, Activity.RESTING))
             continue
-        frames = features.body_frames(piece, moving)
+        is_brief = moving.sum() < BRIEF_WALK_S
+        frames = None if is_brief and frame is not None else features.body_frames(piece, moving)
+        gait = "gait_brief" if is_brief and frame is None else "gait"
         if frames is not None:
-            frame = frames[-1]
+            frame = None if is_brief else frames[-1]
         elif frame is not None:
             frames = np.broadcast_to(frame, (len(moving), 2, 3))
-        labels.append(_at_waist(piece, moving, frames, models or parameters.models()))
+        labels.append(_at_waist(piece, moving, frames, gait, models or parameters.models()))
     return np.concatenate(labels).astype(np.uint8), frame
 
 
-def _at_waist(stretch: Stretch, moving: Any, frames: Floats | None, models: parameters.Models) -> Any:
+def _at_waist(stretch: Stretch, moving: Any, frames: Floats | None, gait: str, models: parameters.Models) -> Any:
     posture_model = models["posture_on_belt" if frames is None else "posture"]
     frames = features.belt_frames(stretch) if frames is None else frames
     posture, lying = features.posture_features(stretch, frames, moving)
     labels = np.full(len(moving), Activity.LYING)
     upright = ~moving & ~lying
-    gait = scores(models["gait"], features.gait_features(stretch, frames, moving))
-    labels[moving] = Activity.WALKING + _smooth(gait, np.flatnonzero(moving))
+    steps = scores(models[gait], features.gait_features(stretch, frames, moving))
+    labels[moving] = Activity.WALKING + _smooth(steps, np.flatnonzero(moving))
     labels[upright] = Activity.SITTING + _smooth(scores(posture_model, posture[upright]), np.flatnonzero(upright))
     return labels
 

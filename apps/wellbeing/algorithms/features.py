@@ -40,8 +40,9 @@ def is_moving(stretch: Stretch) -> Any:
     """For each second. A burst too short for a walk, or a brief one that ends turned over, is a change of posture."""
     moving = windows(length(stretch.accel)).std(axis=1) > MOVING_ABOVE
     for start, stop in zip(*runs(moving), strict=True):
-        if moving[start] and start > 0 and stop < len(moving) and stop - start < 2 * MIN_WALK_S:
-            before, after = (unit(_second(stretch.accel, at).mean(axis=0)) for at in (start - 1, stop))
+        if moving[start] and stop - start < min(2 * MIN_WALK_S, len(moving)):
+            edges = max(start - 1, 0), min(stop, len(moving) - 1)
+            before, after = (unit(_second(stretch.accel, at).mean(axis=0)) for at in edges)
             moving[start:stop] = stop - start >= MIN_WALK_S and before @ after > 0.7
     return moving
 
@@ -95,7 +96,7 @@ def posture_features(stretch: Stretch, frames: Floats, moving: Any) -> tuple[Flo
     sideways = np.abs(np.sum(gravity * np.cross(up, forward), axis=1))
     shaking = tremor_by_second(stretch)
 
-    # Each shift is (second, rise, change of lean, to or from lying). Height cannot be followed through a walk or a roll.
+    # Each shift is (second, rise, change of lean, to or from lying). Height is lost through a walk or a roll.
     shifts = [(-1.0, 0.0, 0.0, 0.0)]
     sway = windows(length(stretch.accel - moving_mean(stretch.accel, RATE_HZ)))[:, WINDOW // 2 - 12 : WINDOW // 2 + 13]
     busy = moving | (moving_mean(sway.mean(axis=1) > SHIFT_ABOVE, 3) > 0)

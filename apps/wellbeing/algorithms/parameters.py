@@ -12,7 +12,8 @@ from apps.wellbeing.algorithms.falls import SIGNS, Checklist
 
 FOLDER = Path(__file__).parent / "learned"
 # `posture_on_belt` serves until the wearer has walked, when the way the device is turned can only be assumed.
-STAGES = ("gait", "posture", "posture_on_belt")
+# `gait_brief` serves for a short bout alone: it may be all stairs, which give another idea of "forward".
+STAGES = ("gait", "gait_brief", "posture", "posture_on_belt")
 Models = Mapping[str, Arrays]
 
 

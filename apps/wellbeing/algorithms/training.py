@@ -18,7 +18,7 @@ from apps.wellbeing.algorithms import features
 from apps.wellbeing.algorithms.activity import Activity
 from apps.wellbeing.algorithms.classifiers import Arrays, to_arrays
 from apps.wellbeing.algorithms.falls import Checklist, Impact
-from apps.wellbeing.algorithms.motion import Stretch
+from apps.wellbeing.algorithms.motion import RATE_HZ, Stretch, runs
 
 FOLDS = 3
 RAMP_LOG_ODDS = 6  # The evidence that one whole point stands for.
@@ -49,9 +49,14 @@ def examples(person: str, stretch: Stretch, labels: Any) -> Iterator[Examples]:
         if known is not None:
             posture, _ = features.posture_features(stretch, known, moving)
             yield Examples(stage, person, _partly_unseen(posture[upright]), labels[upright])
+    walking = (labels >= Activity.WALKING) & (labels <= Activity.WALKING_DOWNSTAIRS)
     if frames is not None:
-        walking = (labels >= Activity.WALKING) & (labels <= Activity.WALKING_DOWNSTAIRS)
         yield Examples("gait", person, features.gait_features(stretch, frames, walking), labels[walking])
+    for start, stop in zip(*runs(labels), strict=True):
+        bout = Stretch(0, stretch.accel[start * RATE_HZ : stop * RATE_HZ])
+        if walking[start] and (own := features.body_frames(bout, walking[start:stop])) is not None:
+            rows = features.gait_features(bout, own, walking[start:stop])
+            yield Examples("gait_brief", person, rows, labels[start:stop])
 
 
 def _partly_unseen(posture: Floats) -> Floats:

@@ -76,7 +76,7 @@ def draw(request: Request, patient: Patient) -> HttpResponse:
     if form.is_valid():
         route_add(patient=patient, name=form.cleaned_data["name"], lines=form.cleaned_data["lines"])
         return _added(request, patient)
-    trips = trips_judged(patient, timezone.now() - 2 * WEEK, timezone.now(), None)
+    trips = trips_judged(patient, timezone.now() - WEEK, timezone.now(), None)
     behind = [maps.trip_lines(one.fixes, None, kind="faint") for one in trips]
     pins = maps.landmarks(patient, (one.trip.reached.place for one in trips))
     context = {"patient": patient, "form": form, "geojson": maps.collection(*behind, pins)}
