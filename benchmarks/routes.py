@@ -32,7 +32,7 @@ ROUTES = {
 
 def fixes_at(points: Floats, accuracy_m: float = 0, day: int = 0) -> Fixes:
     time_s = day * 86_400 + np.arange(len(points))
-    return Fixes.of(time_s, *from_metres(*points.T, 60.2, 24.8), np.full(len(points), accuracy_m))
+    return Fixes.of(time_s, *from_metres(points[:, 0], points[:, 1], 60.2, 24.8), np.full(len(points), accuracy_m))
 
 
 def labelled(route: Floats, count: int, gap_m: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
@@ -95,10 +95,16 @@ def made_up_walks() -> None:
         for _ in range(40):
             heading = rng.uniform(0, 2 * np.pi) + np.cumsum(rng.normal(0, 0.3, 30))
             metres = np.cumsum(60 * np.array([np.cos(heading), np.sin(heading)]), axis=1) + rng.normal(0, 10, (2, 30))
-            astray = Fixes.of(60 * np.arange(30), *from_metres(*metres, home.lat, home.lon), np.full(30, 15))
+            astray = Fixes.of(
+                60 * np.arange(30), *from_metres(metres[0], metres[1], home.lat, home.lon), np.full(30, 15)
+            )
             tally["30-minute walks in a random direction"].append(bool(find_concerns(astray, ways)))
     for kind, raised in tally.items():
         print(f"{kind}: {sum(raised)} notices in {len(raised)}")
+
+
+def seconds(text: str) -> float:
+    return datetime.fromisoformat(text).timestamp()
 
 
 def real_journeys(data: Path) -> None:
@@ -106,11 +112,7 @@ def real_journeys(data: Path) -> None:
     traces = []
     for path in sorted(data.glob("stays/*.csv.gz")):
         rows = csv.DictReader(path.with_name(path.name.replace(".csv.gz", ".legs.csv")).read_text().splitlines())
-        legs = [
-            (row["name"], *(datetime.fromisoformat(row[end]).timestamp() for end in ("start", "end")))
-            for row in rows
-            if row["type"] == "TRAVEL"
-        ]
+        legs = [(row["name"], seconds(row["start"]), seconds(row["end"])) for row in rows if row["type"] == "TRAVEL"]
         traces.append((int(path.name[6:8]), path_track(path).fixes, legs))
     false, hours, judged, scores, caught = 0, 0.0, 0, [], []
     learned: dict[int, Ways] = {}

@@ -13,7 +13,7 @@ from apps.wellbeing.walks import outings_check, walk_watch
 
 def _for_patient(service: Callable[..., None], purpose: str = "") -> Callable[[Job], None]:
     def handle(job: Job) -> None:
-        for patient in Patient.objects.filter(id=job.patient_id):
+        for patient in Patient.objects.filter(id=str(job.patient_id)):
             if not purpose or has_consent(patient, purpose):
                 service(patient=patient)
 
@@ -37,7 +37,7 @@ def read_upload(job: Job) -> None:
 JOBS = [
     JobKind("wellbeing.watch", watch, every_s=30),
     JobKind("wellbeing.watch_walk", _for_patient(walk_watch, Purpose.ROUTES)),
-    JobKind("wellbeing.check_outings", _for_patient(outings_check, Purpose.ROUTES), queue="bulk", lock="diary"),
+    JobKind("wellbeing.check_outings", _for_patient(outings_check, Purpose.ROUTES), queue="diary", lock="diary"),
     JobKind("wellbeing.read_batches", _for_patient(batches_read)),
     JobKind("wellbeing.read_upload", read_upload, queue="bulk"),
     JobKind("wellbeing.forecast_battery", _for_patient(forecast_make), queue="bulk"),

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext as _
 
+from apps.core import geojson
 from apps.core.fixes import Fixes
 from apps.events.models import Place
 from apps.ontology.place_types import HOME
@@ -18,21 +19,9 @@ MOST_POINTS = 400  # of one line
 Feature = dict[str, Any]
 
 
-def collection(*groups: Iterable[Feature]) -> Feature:
-    return {"type": "FeatureCollection", "features": [feature for group in groups for feature in group]}
-
-
-def _feature(shape: str, coordinates: Any, **properties: Any) -> Feature:
-    return {"type": "Feature", "geometry": {"type": shape, "coordinates": coordinates}, "properties": properties}
-
-
 def _line(lat: Any, lon: Any, **properties: Any) -> Feature:
     kept = np.linspace(0, len(lat) - 1, min(len(lat), MOST_POINTS)).astype(int)
-    return _feature("LineString", np.column_stack((lon, lat))[kept].round(5).tolist(), **properties)
-
-
-def point(lat: float, lon: float, **properties: Any) -> Feature:
-    return _feature("Point", [round(lon, 5), round(lat, 5)], **properties)
+    return geojson.line(np.column_stack((lon, lat))[kept].round(5).tolist(), **properties)
 
 
 def trip_lines(fixes: Fixes, states: Any, name: str = "", kind: str = "route") -> Iterator[Feature]:
@@ -61,7 +50,7 @@ def home_of(patient: Patient) -> tuple[float, float] | None:
 
 def landmarks(patient: Patient, places: Iterable[Place | None] = ()) -> Iterator[Feature]:
     if home := home_of(patient):
-        yield point(*home, kind="home", label=_("Home"))
+        yield geojson.point(*home, kind="home", label=_("Home"))
     for place in dict.fromkeys(places):
         if place and place.name and not place.is_home and place.lat is not None and place.lon is not None:
-            yield point(place.lat, place.lon, kind="place", label=place.name)
+            yield geojson.point(place.lat, place.lon, kind="place", label=place.name)

@@ -16,13 +16,14 @@ from apps.patients.models import Notice, Purpose
 from apps.patients.visibility import Audience, Role, visible
 from apps.wellbeing.jobs import watch
 from apps.wellbeing.models import KnownWays, Route, UnusualWalk
+from apps.wellbeing.retention import positions_expire
 from tests.factories import by_carer
 from tests.wellbeing.signals import outing, way
 from tests.wellbeing.test_ways import ASTRAY, BLOCK, USUAL
 from workers.runner import run_next, run_until_idle
 
 NOW = datetime(2025, 6, 17, 15, tzinfo=UTC)
-LATER_STAGES = ["events.name_places", "routines.find", "questions.ask"]
+LATER_STAGES = ["routines.find", "questions.ask"]
 
 
 @pytest.fixture(autouse=True)
@@ -112,6 +113,12 @@ def test_taking_the_fixes_back_takes_the_walk_back(walker):
     run_until_idle(walker.id, leave=LATER_STAGES)
     assert (UnusualWalk.objects.count(), walk_notices().count(), held(walker)) == (0, 0, [])
     assert not Event.objects.listed().filter(start__date=NOW.date()).exists()
+
+
+def test_expired_positions_leave_no_walk_behind_but_the_outing_stays_held(walker):
+    record(walker, outing(ASTRAY, ago(hours=3)))
+    positions_expire(walker, NOW)
+    assert (UnusualWalk.objects.count(), bytes(KnownWays.objects.get().points), len(held(walker))) == (0, b"", 1)
 
 
 def test_laps_that_were_fine_raise_no_second_notice(watched, as_carer, clock):

@@ -159,7 +159,8 @@ def pareto(outcomes: list[Outcome]) -> list[Outcome]:
 
 def three_choices(outcomes: list[Outcome]) -> dict[str, Outcome]:
     """Points on the front where one more per cent of outings seen rightly is worth 4, 20 and 200 fixes a day."""
-    front, chosen = pareto(outcomes), {}
+    front = pareto(outcomes)
+    chosen: dict[str, Outcome] = {}
     for name, price in (("saver", 4), ("balanced", 20), ("detail", 200)):
         # Each leaves a costlier point for those after it, where the front has enough.
         room = front[: max(len(front) - 2 + len(chosen), 1)]

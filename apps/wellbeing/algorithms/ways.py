@@ -129,7 +129,7 @@ def _shifted(centres: Floats, tree: Any, counts: Any, half_width_m: float) -> Fl
     weights = counts[near["j"]] * (1.01 - (near["v"] / (2 * half_width_m)) ** 2)
     weights /= np.bincount(centre, weights, len(centres))[centre]
 
-    def mean(values: Floats) -> Floats:
+    def mean(values: Floats) -> Any:
         return np.bincount(centre, weights * values, len(centres))
 
     shift = np.column_stack([mean(column) for column in offsets.T])

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from apps.core import geojson
 from apps.core.errors import AppError
 from apps.core.models import Job
 from apps.ingestion.changes import moment
@@ -65,7 +66,7 @@ def routes(request: Request, patient: Patient) -> HttpResponse:
         "walks": UnusualWalk.objects.filter(
             patient=patient, start__gt=end - WEEK, start__lte=end + WEEK * (page.number == 1)
         ),
-        "geojson": maps.collection(maps.route_lines(given), *drawn, pins),
+        "geojson": geojson.collection(maps.route_lines(given), *drawn, pins),
     }
     return render(request, "wellbeing/routes.html", context)
 
@@ -79,7 +80,7 @@ def draw(request: Request, patient: Patient) -> HttpResponse:
     trips = trips_judged(patient, timezone.now() - WEEK, timezone.now(), None)
     behind = [maps.trip_lines(one.fixes, None, kind="faint") for one in trips]
     pins = maps.landmarks(patient, (one.trip.reached.place for one in trips))
-    context = {"patient": patient, "form": form, "geojson": maps.collection(*behind, pins)}
+    context = {"patient": patient, "form": form, "geojson": geojson.collection(*behind, pins)}
     return render(request, "wellbeing/draw.html", context)
 
 
@@ -120,7 +121,7 @@ def walk(request: Request, patient: Patient, walk_id: UUID) -> HttpResponse:
     fixes = track_read(patient, found.start - 2 * MARGIN, found.end + 3 * MARGIN)
     ways = ways_of(KnownWays.objects.filter(patient=patient).first())
     states = ways.classify(fixes) if ways and len(fixes) else None
-    last = [maps.point(fixes.lat[-1], fixes.lon[-1], label=_("Last position shown"))] if len(fixes) else []
+    last = [geojson.point(fixes.lat[-1], fixes.lon[-1], label=_("Last position shown"))] if len(fixes) else []
     context = {
         "patient": patient,
         "walk": found,
@@ -128,6 +129,6 @@ def walk(request: Request, patient: Patient, walk_id: UUID) -> HttpResponse:
         "adherence": None if states is None else adherence(fixes, states),
         "last_at": moment(fixes.time_s[-1]) if len(fixes) else None,
         "events": outing_events(found).select_related("place").order_by("start"),
-        "geojson": maps.collection(maps.trip_lines(fixes, states), maps.landmarks(patient), last),
+        "geojson": geojson.collection(maps.trip_lines(fixes, states), maps.landmarks(patient), last),
     }
     return render(request, "wellbeing/walk.html", context)
