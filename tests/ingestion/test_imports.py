@@ -15,7 +15,7 @@ from apps.events.models import Event
 from apps.ingestion import importing
 from apps.ingestion.changes import moment
 from apps.ingestion.models import Import, TrackDay, UploadPart, Visit
-from apps.ingestion.observations import visits_between
+from apps.ingestion.observations import people_tagged, visits_between
 from apps.ingestion.readers import messages
 from apps.ingestion.take_back import import_take_back
 from apps.ingestion.tracks import track_count, track_read
@@ -31,7 +31,7 @@ from apps.media.models import Media
 from apps.media.storing import media_store
 from apps.patients.consent import consent_withdraw
 from apps.patients.models import Pause
-from tests.factories import make_patient
+from tests.factories import make_patient, make_person
 from tests.ingestion import files
 from tests.ingestion.files import POINTS, T0, imported, points_of, settle, zipped
 from tests.media.samples import photo
@@ -177,14 +177,16 @@ def test_a_sidecar_in_another_part_of_a_takeout_dates_and_places_its_photo(patie
     pictures = {
         f"Takeout/Trip/{name}.jpg": photo(colour=(n * 90, 0, 0)) for n, name in enumerate(["a(1)", "bin", "scan"])
     }
+    rosa = make_person(patient, "Rosa Dias")
     sidecars = {
-        "Takeout/Trip/a.jpg.supplemental-metadata(1).json": sidecar(),
+        "Takeout/Trip/a.jpg.supplemental-metadata(1).json": sidecar(people=[{"name": "rosa dias"}, {"name": "Rosa"}]),
         "Takeout/Trip/bin.jpg.json": sidecar(trashed=True),
         "Takeout/Trip/scan.jpg.json": sidecar(creationTime={"timestamp": str(T0)}),
     }
     report = imported(patient, {"1.zip": zipped(pictures), "2.zip": zipped(sidecars)}).report
     dated = Media.objects.get(name="a(1).jpg")
     assert (dated.start, dated.lat, dated.zone, dated.title) == (moment(T0), 48.85, "Europe/Paris", "Paris")
+    assert people_tagged(patient, moment(T0), moment(T0 + 1)) == {dated.id: {rosa.id}}
     assert Media.objects.get(name="scan.jpg").start is None
     assert (report["skipped"], report["undated"]) == ({messages.TRASHED: 1}, 1)
 
