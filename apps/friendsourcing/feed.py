@@ -19,7 +19,7 @@ from apps.patients.models import Person
 from apps.patients.visibility import Audience, visible
 from apps.questions.models import Ask, Question
 from apps.questions.scenes import Scene, scenes_of
-from apps.questions.states import askable
+from apps.questions.states import ASKABLE, questions_of
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,18 @@ def shared_events(audience: Audience) -> QuerySet[Event]:
 
 
 def posts_of(events: Sequence[Event], audience: Audience) -> list[Post]:
+    """For events that the audience may see."""
     known = Q(author__in=visible(Person.objects.all(), audience)) | Q(author=audience.relative)
     about = {"event__in": events}
     told = list(visible(Claim.objects.filter(kind=ClaimKind.STORY, **about), audience).select_related("author", "user"))
-    voices = visible(Media.objects.all(), audience).in_bulk({one.value.get("media_id") for one in told} - {None})
+    voice_ids = {one.value.get("media_id") for one in told} - {None}
+    voices = visible(Media.objects.all(), audience).in_bulk(voice_ids) if voice_ids else {}
     answers = Answer.objects.standing().filter(known, review=Review.ACCEPTED, **about).select_related("author")
     thanked = set(Note.objects.filter(sender=audience.relative, answer__in=answers).values_list("answer", flat=True))
     stories, helpers = _by_event(told), _by_event({(one.event_id, one.author_id): one for one in answers}.values())
     comments = _by_event(Comment.objects.filter(known, is_private=False, **about).select_related("author"))
     replied = Ask.objects.filter(person=audience.relative, knew__isnull=False).values("question")
-    questions = _by_event(askable(audience.patient).filter(**about).exclude(id__in=replied))
+    questions = _by_event(questions_of(audience.patient).filter(ASKABLE, **about).exclude(id__in=replied))
 
     def voice_of(story: Claim) -> Media | None:
         return voices.get(UUID(story.value["media_id"])) if story.value.get("media_id") else None

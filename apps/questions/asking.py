@@ -34,13 +34,14 @@ def relatives_of(patient: Patient) -> QuerySet[Person]:
     return Person.objects.filter(id__in=linked, is_listed=True).select_related("patient", "preferences")
 
 
-def may_message(patient: Patient) -> bool:
-    return not (patient.memorial or Site.load().paused)
+def _has_budget(person: Person) -> bool:
+    spent = Ask.objects.filter(person=person, created_at__gt=timezone.now() - WEEK).count()
+    return spent < Preferences.of(person).weekly_budget
 
 
 def asks_plan(*, patient: Patient) -> None:
     people = [one for one in relatives_of(patient) if not Preferences.of(one).is_unsubscribed]
-    if not people or not may_message(patient):
+    if not any(map(_has_budget, people)) or patient.memorial or Site.load().paused:
         return
     now = timezone.now()
     checks = family_questions(patient).filter(
@@ -53,9 +54,8 @@ def asks_plan(*, patient: Patient) -> None:
 
 def asks_top_up(*, person: Person, extra: int = 0) -> None:
     """For a relative who has opened their page: what is left of their week, or more if they ask for it."""
-    patient, preferences = person.patient, Preferences.of(person)
-    spent = Ask.objects.filter(person=person, created_at__gt=timezone.now() - WEEK).count()
-    if not extra and (spent >= preferences.weekly_budget or preferences.is_unsubscribed or patient.memorial):
+    patient = person.patient
+    if not extra and (patient.memorial or Preferences.of(person).is_unsubscribed or not _has_budget(person)):
         return
     if questions := list(askable(patient).exclude(asks__person=person)):
         with transaction.atomic():

@@ -40,12 +40,11 @@ def questions_make(*, patient: Patient) -> None:
     existing = {(one.kind, one.about_id): one for one in Question.objects.filter(patient=patient).order_by()}
     watched = [one for one in existing.values() if one.is_open]
     events = _events(patient).filter(id__in=_examined_events(patient) | {one.event_id for one in watched})
+    events = events.select_related("place").prefetch_related("people")
     pictures = _pictures(patient).filter(id__in=_examined_pictures(patient) | {one.media_id for one in watched})
-    subjects: Subjects = {
-        one.id: one for one in (*events.select_related("place").prefetch_related("people"), *pictures)
-    }
+    subjects: Subjects = {one.id: one for one in (*events, *pictures)}
     family = Audience(patient, Role.FAMILY)
-    shared = {one for rows in (events, pictures) for one in visible(rows, family).values_list("id", flat=True)}
+    shared = {one for rows in (events, pictures) if rows for one in visible(rows, family).values_list("id", flat=True)}
 
     found: dict[Key, Question] = {}
     # Among a place's visits, one that the family may see comes first, and the one already shown stays.
@@ -100,7 +99,7 @@ def _examined_pictures(patient: Patient) -> set[UUID | None]:
 
 
 def _records(events: QuerySet[Event], pictures: QuerySet[Media]) -> Records:
-    records = records_of(events)
+    records = records_of(events.prefetch_related(None))
     told = Claim.objects.standing().filter(media__in=pictures, kind=ClaimKind.STORY)
     stories = {one.media_id: [MediaRecord(str(one.id), "text")] for one in told}
     people = {one.id: one for one in records.people}

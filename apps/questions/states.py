@@ -19,6 +19,9 @@ from apps.patients.visibility import Audience, Role, visible
 from apps.questions.models import OPEN_STATES, Question, State
 
 EXPIRES_AFTER = timedelta(days=28)
+RELEASED = Q(is_kept_back=False, is_dropped=False)
+# Given that its subject is shared.
+ASKABLE = RELEASED & Q(state__in=OPEN_STATES, in_conflict=False)
 
 
 def questions_of(patient: Patient) -> QuerySet[Question]:
@@ -30,7 +33,7 @@ def shown_to(patient: Patient, role: Role = Role.FAMILY) -> Q:
     audience = Audience(patient, role)
     event = Exists(visible(Event.objects.filter(id=OuterRef("event_id")), audience))
     picture = Exists(visible(Media.objects.filter(id=OuterRef("media_id")), audience))
-    return (Q(event) | Q(picture)) & Q(is_kept_back=False, is_dropped=False)
+    return (Q(event) | Q(picture)) & RELEASED
 
 
 def family_questions(patient: Patient) -> QuerySet[Question]:
@@ -38,7 +41,7 @@ def family_questions(patient: Patient) -> QuerySet[Question]:
 
 
 def askable(patient: Patient) -> QuerySet[Question]:
-    return family_questions(patient).filter(state__in=OPEN_STATES, in_conflict=False)
+    return family_questions(patient).filter(ASKABLE)
 
 
 def states_refresh(*, patient: Patient) -> None:

@@ -20,7 +20,7 @@ from apps.questions.kinds import Reply
 from apps.questions.scenes import with_scenes
 from tests.factories import by_carer, make_event, make_person, make_place
 from tests.media.samples import photo
-from tests.questions.diary import days_ago, fresh, invited, old_picture, outing, question_of
+from tests.questions.diary import days_ago, fresh, invited, old_picture, outing, question_of, remade
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_an_answer_becomes_a_claim_with_its_author_and_closes_the_question(event
     event = fresh(event)
     assert (event.place.name, event.place.type, event.is_confirmed) == ("Café Central", "cafe", True)
     assert Claim.objects.get(kind="name").author == relative
-    assert question_of(event, "where").state == "answered"
+    assert remade(event, "where").state == "answered"
 
 
 def test_a_conflict_goes_to_the_carer_and_her_choice_moves_trust(patient, event, where, relative):
@@ -131,7 +131,7 @@ def test_who_takes_known_people_and_someone_new(patient, event, relative):
 
 def test_alone_closes_the_question_for_good(event, relative):
     answer_give(question=question_of(event, "who"), author=relative, reply=Reply(picked=["alone"]))
-    assert question_of(event, "who").state == "answered"
+    assert remade(event, "who").state == "answered"
 
 
 def test_no_removes_an_event_only_once_a_carer_agrees(event, relative):

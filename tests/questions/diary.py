@@ -8,7 +8,6 @@ from apps.events.claims import claim_add
 from apps.media.storing import media_store
 from apps.patients.links import relative_link_ensure
 from apps.questions.gaps import questions_make
-from apps.questions.models import Question
 from tests.factories import by_carer, make_event, make_person, make_place
 from tests.media.samples import photo
 
@@ -36,8 +35,12 @@ def old_picture(patient, file=None):
 
 
 def question_of(subject, kind):
+    return subject.questions.filter(kind=kind).first() or remade(subject, kind)
+
+
+def remade(subject, kind):
     questions_make(patient=subject.patient)
-    return Question.objects.get(kind=kind, **{subject._meta.model_name: subject})
+    return subject.questions.get(kind=kind)
 
 
 def invited(patient, name, **fields):

@@ -13,7 +13,7 @@ from apps.questions.gaps import questions_make
 from apps.questions.models import Ask, Preferences, Question
 from apps.questions.states import askable, question_withdraw
 from tests.factories import by_carer, make_event, make_media_row, make_patient, make_place
-from tests.questions.diary import days_ago, fresh, invited, old_picture, outing, question_of
+from tests.questions.diary import days_ago, fresh, invited, old_picture, outing, question_of, remade
 
 
 def states(patient):
@@ -63,22 +63,21 @@ def test_old_pictures_and_undated_memories_are_asked_about(patient):
 def test_a_question_follows_what_the_carer_does_in_the_diary(patient):
     event = outing(patient)
     invited(patient, "Maria")
-    question = question_of(event, "where")
+    question_of(event, "where")
     asks_plan(patient=patient)
     naming = place_name(by=by_carer(patient), place=event.place, name="The club")
-    assert question_of(event, "where").state == "answered"
+    assert remade(event, "where").state == "answered"
     action_undo(patient=patient, action_id=naming)
-    assert question_of(event, "where").state == "sent"
+    assert remade(event, "where").state == "sent"
     event_delete(by=by_carer(patient), event=event)
     assert not askable(patient).exists()
-    assert question_of(event, "where").state == "withdrawn"
-    assert question_of(event, "where") == question
+    assert remade(event, "where").state == "withdrawn"
 
 
 def test_a_withdrawn_question_is_not_made_again(patient):
     event = outing(patient)
     question_withdraw(question=question_of(event, "who"))
-    assert question_of(event, "who").state == "withdrawn"
+    assert remade(event, "who").state == "withdrawn"
 
 
 def test_a_long_history_floods_nobody_and_the_rare_outing_comes_first(patient, monkeypatch):

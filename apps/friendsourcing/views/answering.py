@@ -77,19 +77,19 @@ def another(request: Request, link: Link) -> HttpResponse:
 
 @relative_view
 def question(request: Request, link: Link, question_id: UUID) -> HttpResponse:
-    cards = _cards(link, family_questions(link.patient).filter(id=question_id))
-    if not cards:
+    asked, problem = family_questions(link.patient).filter(id=question_id).first(), ""
+    if asked is None:
         return render(request, "friendsourcing/question_gone.html", status=404)
-    card, problem = cards[0], ""
     if request.method == "POST":
         try:
-            messages.success(request, thanks_for(_hear(request, reader(link), card.question)))
+            messages.success(request, thanks_for(_hear(request, reader(link), asked)))
             return to_home(link)
         except AppError as error:
             problem = str(error)
+    (card,) = _cards(link, [asked])
     known = visible(Person.objects.all(), Audience.of_link(link))
     settled = card.question.answers.standing().filter(kind=card.question.kind, review=Review.ACCEPTED, author__in=known)
-    is_checking = questions_for(reader(link)).filter(id=question_id).exists()
+    is_checking = asked.asks.filter(person=link.person, is_check=True, knew=None).exists()
     context = {
         "card": card,
         "problem": problem,
