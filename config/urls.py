@@ -3,15 +3,26 @@ from drf_spectacular.views import SpectacularAPIView
 
 from apps.patients.access import public_view
 
-PAGE_APPS = ["core", "patients", "media", "ingestion", "events", "routines", "questions", "friendsourcing"]
-PAGE_APPS += ["wellbeing", "reminiscence", "archive", "dashboard"]
-API_APPS = ["patients", "ingestion", "routines", "questions", "friendsourcing", "wellbeing", "dashboard"]
-
-from importlib.util import find_spec  # noqa: E402
-
-api = [path("", include(f"apps.{app}.api")) for app in API_APPS if find_spec(f"apps.{app}.api")]
+api = [
+    path("", include("apps.patients.api")),
+    path("", include("apps.ingestion.api")),
+    path("", include("apps.routines.api")),
+    path("", include("apps.questions.api")),
+    path("", include("apps.wellbeing.api")),
+    path("", include("apps.dashboard.api")),
+]
 urlpatterns = [
     path("api/v1/schema/", public_view(SpectacularAPIView.as_view()), name="api_schema"),
     path("api/v1/", include((api, "api"))),
-    *(path("", include(f"apps.{app}.urls")) for app in PAGE_APPS if find_spec(f"apps.{app}.urls")),
+    path("", include("apps.patients.urls")),
+    path("", include("apps.media.urls")),
+    path("", include("apps.ingestion.urls")),
+    path("", include("apps.events.urls")),
+    path("", include("apps.routines.urls")),
+    path("", include("apps.questions.urls")),
+    path("", include("apps.friendsourcing.urls")),
+    path("", include("apps.wellbeing.urls")),
+    path("", include("apps.reminiscence.urls")),
+    path("", include("apps.archive.urls")),
+    path("", include("apps.dashboard.urls")),
 ]

@@ -61,7 +61,7 @@ def test_a_trace_and_a_photo_become_a_diary_that_a_relative_completes(site, new_
     day = date.today() - timedelta(days=3)  # noqa: DTZ011
     (picture := tmp_path / "IMG_1.jpg").write_bytes(photo(f"{day:%Y:%m:%d} 10:30:00").read())
     (broken := tmp_path / "broken.gpx").write_text("<gpx><trk>")
-    trace = write_trace(tmp_path / "phone.csv", days=3, first_day=day - timedelta(days=1))
+    trace = write_trace(tmp_path / "phone.csv", days=3, first_day=day)
     carer.goto(site.url + reverse("ingestion:imports", args=[overview.split("/")[-2]]))
     carer.set_input_files("input[name=files]", [trace, picture, broken])
     expect(carer.locator("#report[data-state=done]")).to_contain_text("broken.gpx", **PATIENTLY)

@@ -3,6 +3,7 @@
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import pairwise
 
 from django.apps import apps
 
@@ -34,8 +35,4 @@ def job_kinds() -> dict[str, JobKind]:
 def stage_after(name: str, *, changed: bool) -> str | None:
     if not changed and name in MAY_END_EARLY:
         return None
-    if name in RESUMES_AT:
-        later = STAGES[STAGES.index(RESUMES_AT[name]) :]
-    else:
-        later = STAGES[STAGES.index(name) + 1 :] if name in STAGES else []
-    return next((stage for stage in later if stage in job_kinds()), None)
+    return (dict(pairwise(STAGES)) | RESUMES_AT).get(name)

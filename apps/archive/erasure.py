@@ -14,6 +14,7 @@ from apps.core.storage import patient_folder
 from apps.events.models import Claim, Event, Place, State
 from apps.events.refold import subjects_refold
 from apps.friendsourcing.models import Message
+from apps.friendsourcing.parting import contributor_forget
 from apps.friendsourcing.public_posts import LIVE_STATES
 from apps.media.models import Media
 from apps.media.storing import media_delete
@@ -48,6 +49,7 @@ def patient_files_erase(patient_id: UUID) -> None:
 def person_erase(*, person: Person) -> None:
     """Removes them, all that they said and sent, their face, and every mention of them by id."""
     patient = person.patient
+    contributor_forget(person=person)
     theirs = Media.objects.filter(Q(contributor=person) | Q(id=person.photo_id, origin="portrait"), patient=patient)
     media = list(theirs.exclude(id=patient.photo_id))
     ids = [str(row.id) for row in (person, *media)]

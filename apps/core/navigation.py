@@ -100,7 +100,6 @@ PATIENT_SECTIONS = [
             Entry("patients:screens", _("Screens")),
             Entry("wellbeing:settings", _("Wellbeing")),
             Entry("archive:data", _("Their data")),
-            Entry("reminiscence:memorial", _("Memorial mode")),
         ],
     ),
 ]

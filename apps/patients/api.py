@@ -20,7 +20,7 @@ class PatientSerializer(serializers.ModelSerializer):
         model = Patient
         fields = ["id", "name", "birth_year", "timezone", "home_lat", "home_lon", "language", "stage", "auto_share"]
         fields += ["memorial", "is_demo"]
-        read_only_fields = ["is_demo"]
+        read_only_fields = ["memorial", "is_demo"]
 
     def validate_timezone(self, zone: str) -> str:
         return zone_check(zone)

@@ -60,7 +60,7 @@ def patient_update(*, patient: Patient, **details: Any) -> None:
     patient.save(update_fields=changed)
     if changed & {"home_lat", "home_lon", "timezone"}:
         job_enqueue("events.detect", patient_id=patient.id, key="all")
-    if changed & {"auto_share", "memorial"}:
+    if "auto_share" in changed:
         job_enqueue("questions.ask", patient_id=patient.id)
 
 

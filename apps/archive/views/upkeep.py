@@ -16,6 +16,7 @@ from apps.archive.status import checks
 from apps.core.forms import posted
 from apps.core.jobs import job_enqueue, job_retry
 from apps.core.models import Job, Site
+from apps.friendsourcing.parting import relative_revoke
 from apps.patients.access import Request, admin_view
 from apps.patients.links import link_revoke, open_links
 from apps.patients.models import Patient
@@ -48,7 +49,9 @@ def resume(request: Request) -> HttpResponse:
     unwanted = set(request.POST.getlist("revoke"))
     with transaction.atomic():
         for link in open_links():
-            if str(link.id) in unwanted:
+            if str(link.id) in unwanted and link.person:
+                relative_revoke(person=link.person)
+            elif str(link.id) in unwanted:
                 link_revoke(link=link)
         Site.objects.update(paused=False)
     messages.success(request, _("Links and channels work again."))

@@ -15,7 +15,7 @@ from PIL import ExifTags, Image
 from apps.core.dates import when_parse
 from apps.core.geo import distance_m
 from apps.dashboard.demo import cast
-from apps.dashboard.demo.life import Life, Stay, Visit, fixes_record, life_generate
+from apps.dashboard.demo.life import Life, Spot, Stay, Visit, fixes_record, life_generate
 from apps.dashboard.demo.lifecycle import BUILD_JOB, demo_author
 from apps.dashboard.demo.pictures import draw_face, draw_scene
 from apps.dashboard.setup.faces import face_set
@@ -23,6 +23,8 @@ from apps.events import edits
 from apps.events.claims import Author, claims_add
 from apps.events.models import ClaimKind, Event, Place
 from apps.friendsourcing.answers import answer_give
+from apps.friendsourcing.models import Answer
+from apps.friendsourcing.offers import memory_offer
 from apps.ingestion.models import Import
 from apps.ingestion.uploads import import_create
 from apps.patients.links import relative_link_ensure
@@ -82,8 +84,11 @@ def _life(patient: Patient) -> Life:
     return life
 
 
-def _jpeg(picture: Image.Image, taken: datetime | None = None) -> bytes:
+def _jpeg(picture: Image.Image, taken: datetime | None = None, at: Spot | None = None) -> bytes:
     exif = Image.Exif()
+    if at:
+        sides = "N" if at.lat > 0 else "S", "E" if at.lon > 0 else "W"
+        exif[ExifTags.IFD.GPSInfo] = {1: sides[0], 2: (abs(at.lat), 0, 0), 3: sides[1], 4: (abs(at.lon), 0, 0)}
     if taken:
         exif[ExifTags.Base.Make] = "Made-up phone"
         exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"{taken:%Y:%m:%d %H:%M:%S}"
@@ -99,7 +104,7 @@ def _people(patient: Patient) -> dict[str, Person]:
         people[key] = person_ensure(patient=patient, name=one.name, relationship=one.relationship, **details)
         face = SimpleUploadedFile("face.jpg", _jpeg(draw_face(seed, look=one.look)))
         face_set(patient=patient, of=people[key], photo=face)
-    for key in ("daughter", "son", "friend"):
+    for key in cast.ANSWERING:
         relative_link_ensure(person=people[key])
     return people
 
@@ -123,7 +128,7 @@ def _photos(life: Life) -> list[ContentFile]:
             looks = [cast.ARTHUR, *(cast.RELATIVES[key].look for key in stay.company)]
             taken = datetime.fromtimestamp((stay.start_s + stay.end_s) / 2, life.zone)
             picture = draw_scene(cast.SCENE_AT[stay.spot.key], number, people=looks)
-            photos.append(ContentFile(_jpeg(picture, taken), name=f"IMG_{1000 + number}.jpg"))
+            photos.append(ContentFile(_jpeg(picture, taken, stay.spot), name=f"IMG_{1000 + number}.jpg"))
     return photos
 
 
@@ -169,14 +174,21 @@ def _carer_looks(demo: Demo) -> None:
 
 
 def _family_answers(demo: Demo) -> None:
-    """Helen answers about the outings that she was on. The rest stay open for the visitor to try."""
-    helen = demo.people["daughter"]
+    """Relatives answer about the outings that they were on. The rest stay open for the visitor to try."""
     for kind in ("where", "who", "story"):
         for question in Question.objects.filter(patient=demo.patient, kind=kind, state__in=OPEN_STATES):
             stay = question.event and not question.event.is_held and _truth(demo, question.event)
-            if stay and "daughter" in stay.company:
+            if stay and (witness := next((key for key in cast.ANSWERING if key in stay.company), None)):
                 text = {"where": stay.spot.name, "story": cast.STORIES.get(stay.spot.key, "")}.get(kind, "")
                 picked = [str(demo.people[key].id) for key in stay.company] if kind == "who" else []
                 if text or picked:
-                    answer_give(question=question, author=helen, reply=Reply(picked, text, is_literal=True))
+                    answer_give(
+                        question=question, author=demo.people[witness], reply=Reply(picked, text, is_literal=True)
+                    )
         run_until_idle(demo.patient.id, leave=[BUILD_JOB])
+    tom = demo.people["son"]
+    if not Answer.objects.filter(author=tom, kind="memory").exists():
+        title, when, story = cast.OFFERED
+        memory_offer(
+            patient=demo.patient, author=tom, title=title, when=when_parse(when, demo.patient.zone), story=story
+        )

@@ -36,6 +36,7 @@ RELATIVES = {
     "friend": Relative("Stan", "old friend", Look(age=80, hair="short", clothes=BLUE), 1952),
     "wife": Relative("June", "wife", Look(age=79, hair="bun", glasses=True, clothes=PLUM), 1965),
 }
+ANSWERING = ("son", "friend", "daughter")
 HABITS = [
     Habit(("cafe",), "daily", EVERY_DAY[:5], 9 * 60, 35),
     Habit(("club",), "weekdays", (1, 3), 13 * 60 + 30, 100, company=("friend",)),
@@ -69,8 +70,9 @@ SCENE_AT = {
 UNNAMED = {"library", "museum", "cinema", "garden_centre", "beach"}
 STORIES = {
     "beach": "It was blowing a gale and Dad still wanted an ice cream. He showed Poppy how to skim stones.",
-    "restaurant": "My birthday dinner. Dad gave a little speech and then ate half of my cake.",
+    "restaurant": "Helen’s birthday, and I flew over. Dad gave a little speech and then ate half of her cake.",
 }
+OFFERED = ("The tree house", "summer 1982", "Dad built it in one weekend. It had a proper door, with a letterbox.")
 
 
 def _aged(look: Look, age: int) -> Look:

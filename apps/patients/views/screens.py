@@ -24,9 +24,9 @@ def screens(request: Request, patient: Patient) -> HttpResponse:
 
 @carer_view
 @require_POST
-def link_revoke(request: Request, patient: Patient, link_id: UUID) -> HttpResponse:
-    links.link_revoke(link=get_object_or_404(Link, patient=patient, id=link_id))
-    messages.success(request, _("That link no longer works."))
+def screen_unpair(request: Request, patient: Patient, link_id: UUID) -> HttpResponse:
+    links.link_revoke(link=get_object_or_404(Link, patient=patient, person=None, id=link_id))
+    messages.success(request, _("That screen is unpaired."))
     return go_back(request)
 
 
