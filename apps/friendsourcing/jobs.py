@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from apps.core.jobs import JobKind, job_enqueue
@@ -16,7 +17,7 @@ RECEIPTS_KEPT = timedelta(days=60)
 
 
 def send(job: Job) -> None:
-    if patient := Patient.objects.filter(id=job.patient_id).first():
+    if patient := Patient.objects.filter(Q(id=job.patient_id)).first():
         diary_edits_follow(patient=patient)
         messages_plan(patient=patient)
         job_enqueue("friendsourcing.tidy")

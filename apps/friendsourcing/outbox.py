@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import Case, F, Q, QuerySet, When
 from django.utils import timezone, translation
 
 from apps.core.models import Site
@@ -119,7 +119,7 @@ def _may_stay(transport: Transport, message: Message) -> bool:
     is_old = transport.shown_for and timezone.now() - message.created_at > transport.shown_for
     if patient is None or message.is_unwanted or is_old:
         return False
-    pictures = visible(Media.objects.filter(id=message.about_id), Audience(patient, transport.audience))
+    pictures = visible(Media.objects.filter(Q(id=message.about_id)), Audience(patient, transport.audience))
     question = Question.objects.filter(shown_to(patient, transport.audience), messages=message)
     return question.exists() and (message.about_id is None or pictures.exists())
 

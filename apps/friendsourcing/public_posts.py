@@ -111,7 +111,7 @@ def _share(question: Question, by: Author) -> None:
 
 def _public_picture(question: Question) -> Media | None:
     public, subject = Audience(question.patient, Role.PUBLIC), question.subject
-    if not visible(type(subject).objects.filter(id=subject.id), public).exists():  # type: ignore[type-var]
+    if not visible(type(subject).objects.filter(id=subject.id), public).exists():
         return None
     pictures = scenes_of([subject], public)[subject.id].pictures
     return next((one for one in pictures if one.kind == "photo" and not _is_near_home(question.patient, one)), None)

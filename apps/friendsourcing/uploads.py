@@ -1,6 +1,6 @@
 """Files from relatives and strangers. A new one is shown to nobody but carers until its answer is accepted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO
 
 from django.core.files import File
@@ -28,7 +28,7 @@ def upload_store(*, patient: Patient, file: IO[bytes] | File, name: str, contrib
     return media
 
 
-def uploads_store(*, person: Person, files: list[File]) -> tuple[list[Media], list[str]]:
+def uploads_store(*, person: Person, files: Sequence[File]) -> tuple[list[Media], list[str]]:
     """The files that were kept, and a sentence about each that was not."""
     if len(files) > MOST_FILES or sum(file.size for file in files) > MOST_BYTES:
         limits = {"files": MOST_FILES, "mb": MOST_BYTES // 2**20}
@@ -44,6 +44,6 @@ def uploads_store(*, person: Person, files: list[File]) -> tuple[list[Media], li
 
 def uploads_release(*, media_ids: Iterable[str], on: bool) -> None:
     review = Review.REJECTED if on else Review.ACCEPTED
-    holds = Claim.objects.filter(media__in=media_ids, kind=ClaimKind.HOLD, channel=_HOLDER.channel)
+    holds = Claim.objects.filter(media__id__in=media_ids, kind=ClaimKind.HOLD, channel=_HOLDER.channel)
     if changing := list(holds.exclude(review=review)):
         claims_review(claims=changing, review=review)

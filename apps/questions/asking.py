@@ -135,7 +135,8 @@ def _as_gaps(questions: list[Question]) -> dict[UUID, Gap]:
     company = Event.people.through.objects.filter(
         Q(event__in=events) | Q(event__place__in={e.place_id for e in events})
     )
-    present, regulars = defaultdict(set), defaultdict(set)
+    present: dict[UUID | None, set[UUID]] = defaultdict(set)
+    regulars: dict[UUID | None, set[UUID]] = defaultdict(set)
     for event_id, person_id in company.filter(event__in=events).values_list("event_id", "person_id"):
         present[event_id].add(person_id)
     for place_id, person_id in company.exclude(event__place=None).values_list("event__place", "person_id").distinct():
@@ -143,14 +144,14 @@ def _as_gaps(questions: list[Question]) -> dict[UUID, Gap]:
     gaps = {}
     for question in questions:
         if (question.event or question.media) and question.id not in gaps:
-            start, place_id = question.subject.start, question.event and question.event.place_id
+            start, its_place = question.subject.start, question.event.place_id if question.event else None
             gaps[question.id] = Gap(
                 key=question,
                 worth=question.worth * (1 if question.is_open else worth.SECOND_OPINION_FACTOR),
                 is_recent=is_recent(question.subject),
                 year=start.year if start else None,
-                place=place_id,
+                place=its_place,
                 present=frozenset(present[question.event_id]),
-                regulars=frozenset(regulars[place_id]),
+                regulars=frozenset(regulars[its_place]),
             )
     return gaps

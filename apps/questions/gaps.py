@@ -39,10 +39,15 @@ Subjects = dict[UUID, Event | Media]
 def questions_make(*, patient: Patient) -> None:
     existing = {(one.kind, one.about_id): one for one in Question.objects.filter(patient=patient).order_by()}
     watched = [one for one in existing.values() if one.is_open]
-    events = _events(patient).filter(id__in=_examined_events(patient) | {one.event_id for one in watched})
+    events = _events(patient).filter(
+        id__in=_examined_events(patient) | {one.event_id for one in watched if one.event_id}
+    )
     events = events.select_related("place").prefetch_related("people")
-    pictures = _pictures(patient).filter(id__in=_examined_pictures(patient) | {one.media_id for one in watched})
-    subjects: Subjects = {one.id: one for one in (*events, *pictures)}
+    pictures = _pictures(patient).filter(
+        id__in=_examined_pictures(patient) | {one.media_id for one in watched if one.media_id}
+    )
+    subjects: Subjects = {one.id: one for one in events}
+    subjects |= {one.id: one for one in pictures}
     family = Audience(patient, Role.FAMILY)
     shared = {one for rows in (events, pictures) if rows for one in visible(rows, family).values_list("id", flat=True)}
 
@@ -76,10 +81,12 @@ def _pictures(patient: Patient) -> QuerySet[Media]:
     in_event = Exists(Event.objects.active().filter(media=OuterRef("pk")))
     portrait = Exists(Person.objects.filter(patient=patient, photo_id=OuterRef("pk")))
     pictures = Media.objects.filter(old, ~in_event, ~portrait, patient=patient, kind=Media.Kind.PHOTO)
-    return pictures.filter(is_removed=False, is_held=False).exclude(visibility=Level.NEVER).exclude(id=patient.photo_id)
+    return (
+        pictures.filter(is_removed=False, is_held=False).exclude(visibility=Level.NEVER).exclude(Q(id=patient.photo_id))
+    )
 
 
-def _examined_events(patient: Patient) -> set[UUID | None]:
+def _examined_events(patient: Patient) -> set[UUID]:
     events = _events(patient).order_by(F("start").desc(nulls_last=True))
     unasked = events.filter(~Exists(Question.objects.filter(event=OuterRef("pk"), sent_at__isnull=False)))
     sorts = (events, unasked.filter(share=True), unasked.exclude(precision=Precision.TIME))
@@ -92,7 +99,7 @@ def _examined_events(patient: Patient) -> set[UUID | None]:
     return ids | {latest for latest, *_ in heapq.nlargest(MOST_EXAMINED, visits.values(), key=len)}
 
 
-def _examined_pictures(patient: Patient) -> set[UUID | None]:
+def _examined_pictures(patient: Patient) -> set[UUID]:
     times_asked = Count("questions", Q(questions__closed_at__isnull=False))
     pictures = _pictures(patient).annotate(asked=times_asked).order_by("asked", "-is_confirmed", "-created_at")
     return set(pictures.values_list("id", flat=True)[:MOST_EXAMINED])

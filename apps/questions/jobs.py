@@ -1,3 +1,5 @@
+from django.db.models import Q
+
 from apps.core.jobs import JobKind, job_enqueue
 from apps.core.models import Job
 from apps.patients.models import Patient
@@ -6,7 +8,7 @@ from apps.questions.gaps import questions_make
 
 
 def ask(job: Job) -> None:
-    if patient := Patient.objects.filter(id=job.patient_id).first():
+    if patient := Patient.objects.filter(Q(id=job.patient_id)).first():
         questions_make(patient=patient)
         asks_plan(patient=patient)
 

@@ -44,7 +44,7 @@ def scenes_of(subjects: Iterable[Event | Media], audience: Audience) -> dict[UUI
     subjects = list(subjects)
     events = [one.id for one in subjects if isinstance(one, Event)]
     pictures = {one.id: [one] for one in subjects if isinstance(one, Media)}
-    people = defaultdict(list)
+    people: dict[UUID, list[Person]] = defaultdict(list)
     for relation, ids in (("events", events), ("media", list(pictures))):
         for person in visible(Person.objects.filter(**{f"{relation}__in": ids}), audience).annotate(of=F(relation)):
             people[person.of].append(person)

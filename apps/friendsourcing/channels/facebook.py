@@ -10,6 +10,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
@@ -97,7 +98,7 @@ class Facebook(Transport):
             postable_require(message.question)
         except AppError:
             return None
-        picture = picture_bytes(Media.objects.filter(id=message.about_id).first())
+        picture = picture_bytes(Media.objects.filter(Q(id=message.about_id)).first())
         post_id = self.client.post(self.channel.options["page_id"], message.text, picture)
         questions_mark_sent(questions=[message.question])
         return post_id

@@ -81,7 +81,7 @@ def _letter(link: Link, subject: str, items: list[dict[str, Any]], notes: list[s
         headers={"List-Unsubscribe": f"<{stop_url}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"},
     )
     letter.attach_alternative(render_to_string("friendsourcing/letter.mail", context), "text/html")
-    letter.mixed_subtype = "related"
+    letter.mixed_subtype = "related"  # type: ignore[attr-defined]
     for picture_id, content in pictures.items():
         if content:
             image = MIMEImage(content, "jpeg")

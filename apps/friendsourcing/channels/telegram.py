@@ -86,7 +86,7 @@ class Telegram(Transport):
         if message.purpose == Message.Purpose.NOTICE:
             words = notice_words(message)
             return self._send(message, "\n\n".join(words)) if words and message.chat and message.chat.user else None
-        note = Note.objects.filter(id=message.about_id).first()
+        note = Note.objects.filter(Q(id=message.about_id)).first()
         return self._send(message, note.words) if note else None
 
     def take_down(self, message: Message) -> None:

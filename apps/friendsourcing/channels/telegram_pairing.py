@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -48,7 +49,7 @@ def pairing_state(**owner: Any) -> dict[str, Any]:
 def chat_pair(*, code: str, message: dict[str, Any]) -> str:
     """Returns what to say in the chat; nothing, to a code that is not ours."""
     waiting = Chat.objects.filter(chat_id=None, created_at__gt=timezone.now() - CODE_LASTS)
-    chat, is_private = waiting.filter(id=id_in_token("chat", code)).first(), message["chat"]["type"] == "private"
+    chat, is_private = waiting.filter(Q(id=id_in_token("chat", code))).first(), message["chat"]["type"] == "private"
     if chat is None or chat.is_group == is_private:
         return ""
     Chat.objects.filter(patient=chat.patient, person=chat.person, user=chat.user).exclude(id=chat.id).delete()
@@ -58,7 +59,11 @@ def chat_pair(*, code: str, message: dict[str, Any]) -> str:
     if chat.patient is None:
         return _("Your notices will arrive here.")
     if chat.person:
-        key = {"patient": chat.patient, "channel": "telegram", "external_id": str(message["from"]["id"])}
+        key: dict[str, Any] = {
+            "patient": chat.patient,
+            "channel": "telegram",
+            "external_id": str(message["from"]["id"]),
+        }
         earlier = Account.objects.filter(**key, person__is_listed=False).first()
         if earlier:
             stranger_identify(stranger=earlier.person, known=chat.person)

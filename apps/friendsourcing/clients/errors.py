@@ -17,7 +17,7 @@ class OutageError(ChannelError):
 class TryLaterError(OutageError):
     """Nothing happened, so the same call is safe later."""
 
-    def __init__(self, message: str, wait_s: float = 60) -> None:
+    def __init__(self, message: object, wait_s: float = 60) -> None:
         super().__init__(message)
         self.wait_s = wait_s
 
