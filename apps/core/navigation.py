@@ -9,13 +9,15 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+SEVERAL = "several patients"
+
 
 @dataclass(frozen=True)
 class Entry:
     url_name: str
     label: Any
     icon: str = ""
-    # Shown only with consent for one of these purposes.
+    # Shown only if one of these holds: a purpose of consent, or SEVERAL.
     needs: tuple[str, ...] = ()
 
 
@@ -109,7 +111,7 @@ PATIENT_TOOLS = [
 ]
 EVERYONE = [
     Entry("patients:home", _("Everyone you care for"), "users"),
-    Entry("reminiscence:care_home", _("Sessions and activities"), "clipboard-list"),
+    Entry("reminiscence:care_home", _("Sessions and activities"), "clipboard-list", needs=(SEVERAL,)),
 ]
 ADMIN = [Entry("patients:admin_patients", _("Site settings"), "sliders-horizontal")]
 ADMIN_SECTIONS = [
@@ -147,38 +149,35 @@ ACCOUNT = [
 ]
 
 
-def for_patient(request: HttpRequest, patient_id: UUID, purposes: set[str]) -> Navigation:
-    sections = [
-        replace(section, entries=[one for one in section.entries if not one.needs or purposes & set(one.needs)])
-        for section in PATIENT_SECTIONS
-    ]
-    navigation = _with_sections(request, sections, patient_id)
-    navigation.tools = _links(PATIENT_TOOLS, patient_id)
-    navigation.everyone = _links(EVERYONE)
+def for_patient(request: HttpRequest, patient_id: UUID, facts: set[str]) -> Navigation:
+    navigation = _with_sections(request, PATIENT_SECTIONS, facts, patient_id)
+    navigation.tools = _links(PATIENT_TOOLS, facts, patient_id)
+    navigation.everyone = _links(EVERYONE, facts)
     return navigation
 
 
-def for_site(request: HttpRequest) -> Navigation:
+def for_site(request: HttpRequest, facts: set[str]) -> Navigation:
     own = ADMIN_SECTIONS if _is_admin(request) else [Section(_("Your account"), "key-round", ACCOUNT)]
-    return _with_sections(request, [Section(_("Diaries"), "book-heart", EVERYONE), *own])
+    return _with_sections(request, [Section(_("Diaries"), "book-heart", EVERYONE), *own], facts)
 
 
 def _is_admin(request: HttpRequest) -> bool:
     return getattr(request.user, "is_admin", False)
 
 
-def _links(entries: Sequence[Entry], *args: UUID) -> list[Link]:
-    return [Link(reverse(entry.url_name, args=args), entry.label, entry.icon) for entry in entries]
+def _links(entries: Sequence[Entry], facts: set[str], *args: UUID) -> list[Link]:
+    shown = [entry for entry in entries if not entry.needs or facts & set(entry.needs)]
+    return [Link(reverse(entry.url_name, args=args), entry.label, entry.icon) for entry in shown]
 
 
-def _with_sections(request: HttpRequest, sections: Sequence[Section], *args: UUID) -> Navigation:
+def _with_sections(request: HttpRequest, sections: Sequence[Section], facts: set[str], *args: UUID) -> Navigation:
     """A page belongs to the entry with the longest address that its own address begins with."""
-    pages = [(section, _links(section.entries, *args)) for section in sections]
+    pages = [(section, _links(section.entries, facts, *args)) for section in sections]
     # The first address begins every other, so it counts only when it is the page itself.
     root, *others = (link.url for _section, links in pages for link in links)
     above = [url for url in others if request.path.startswith(url)]
     current = root if request.path == root else max(above, key=len, default=None)
-    navigation = Navigation(account=_links(ACCOUNT + (ADMIN if _is_admin(request) else [])))
+    navigation = Navigation(account=_links(ACCOUNT + (ADMIN if _is_admin(request) else []), facts))
     for section, links in pages:
         is_current = any(link.url == current for link in links)
         navigation.sections.append(Link(links[0].url, section.label, section.icon, is_current))

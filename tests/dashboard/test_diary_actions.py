@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from apps.events.models import Claim, Event
+from apps.ingestion.models import Calendar, Plan
 from apps.patients.consent import consent_withdraw
 from tests.dashboard.diaries import HOUR, make_day, undo_last, url
 from tests.factories import NOON, make_event, make_patient, make_person, make_place
@@ -132,3 +133,23 @@ def test_a_bad_file_does_not_stop_the_good_photo(as_carer, patient):
     assert event.media.get().name == "cake.jpg"
     as_carer.post(url(patient, "event_remove_picture", event), {"media": event.media.get().id})
     assert not event.media.exists()
+
+
+def test_a_new_home_and_a_neighbour_need_sound_input(as_carer, patient):
+    day = make_day(patient)
+    assert as_carer.post(url(patient, "place_home", day.stop), {"since": "2999-01-01"}).status_code == 400
+    as_carer.post(url(patient, "place_home", day.stop), {"since": "2025-06-01"})
+    assert "Made it home from 2025-06-01" in as_carer.get(url(patient, "place", day.stop)).text
+    beside = make_event(patient, NOON + 24 * HOUR, place=day.cafe)
+    Event.objects.filter(id=beside.id).update(detected_lat=day.cafe.lat + 0.0004)
+    as_carer.post(url(patient, "event_next_door", beside), {"name": "Bakery"})
+    assert [Event.objects.get(id=one.id).place.name for one in (day.coffee, beside)] == ["Café Central", "Bakery"]
+
+
+def test_the_calendar_suggests_and_one_tap_accepts(as_carer, patient, relative):
+    event, calendar = make_event(patient), Calendar.objects.create(patient=patient, name="Family")
+    Plan.objects.create(patient=patient, calendar=calendar, start=event.start, end=event.end, title="Tea with Maria")
+    assert "The calendar had “Tea with Maria”" in as_carer.get(url(patient, "event", event)).text
+    as_carer.post(url(patient, "event_follow_plan", event))
+    event.refresh_from_db()
+    assert (event.title, list(event.people.all()), event.is_confirmed) == ("Tea with Maria", [relative], True)

@@ -4,11 +4,14 @@ from datetime import UTC, date, datetime, timedelta
 import numpy as np
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from apps.core.fixes import Fixes
+from apps.core.models import Job, Site
 from apps.dashboard.algorithms.route import route_lines
 from apps.dashboard.diary import days_between
 from apps.events.edits import event_rename, events_merge
+from apps.ingestion.models import Exchange, Import
 from apps.ingestion.tracks import track_store
 from tests.dashboard.diaries import HOUR, make_day, url
 from tests.factories import NOON, by_carer, make_event, make_media_row, make_place
@@ -125,3 +128,32 @@ def test_an_answered_event_leaves_the_list_and_a_held_one_comes_first(as_carer, 
     as_carer.post(url(patient, "confirm"), {"event": answered.id})
     after = as_carer.get(url(patient, "review")).context["events"]
     assert (first, len(after), answered in after) == (held, 8, False)
+
+
+def test_pages_say_that_the_diary_is_catching_up_until_it_has(as_carer, patient):
+    page = url(patient, "day", make_day(patient).date)
+    assert "catching up" in as_carer.get(page).text
+    assert "HX-Refresh" not in as_carer.get(url(patient, "working")).headers
+    Job.objects.all().delete()
+    assert "catching up" not in as_carer.get(page).text
+    assert "HX-Refresh" in as_carer.get(url(patient, "working")).headers
+
+
+def test_a_new_admin_is_offered_what_is_still_off(as_carer, as_admin, admin, patient):
+    patient.carers.add(admin)
+    Site.objects.create(open_to_network=True)
+    offers = as_admin.get(url(patient, "overview")).context["offers"]
+    assert [offer.url_name for offer in offers] == ["events:place_names", "patients:admin_map"]
+    assert as_carer.get(url(patient, "overview")).context["offers"] == []
+
+
+def test_the_overview_reaches_the_missing_person_sheet_in_two_taps(as_carer, patient):
+    first, second = (reverse(f"reminiscence:{name}", args=[patient.id]) for name in ("missing", "missing_pdf"))
+    assert f'href="{first}"' in as_carer.get(url(patient, "overview")).text
+    assert second in as_carer.get(first).text
+
+
+def test_the_day_says_who_they_spoke_with(as_carer, patient, relative):
+    origin = Import.objects.create(patient=patient)
+    Exchange.objects.create(patient=patient, origin=origin, person=relative, at=NOON, kind="call")
+    assert "Spoke with Maria" in as_carer.get(url(patient, "day", NOON.date())).text

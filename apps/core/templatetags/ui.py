@@ -105,9 +105,9 @@ def distance(metres: float) -> str:
 
 @register.simple_tag(takes_context=True)
 def carer_navigation(context: Context) -> navigation.Navigation:
-    return navigation.for_patient(context["request"], context["patient"].id, context["purposes"]())
+    return navigation.for_patient(context["request"], context["patient"].id, context["navigation_facts"]())
 
 
 @register.simple_tag(takes_context=True)
 def site_navigation(context: Context) -> navigation.Navigation:
-    return navigation.for_site(context["request"])
+    return navigation.for_site(context["request"], context["navigation_facts"]())

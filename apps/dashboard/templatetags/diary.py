@@ -4,12 +4,17 @@ from uuid import UUID
 from django import template
 from django.template import Context
 from django.urls import reverse
+from django.utils import timezone
 
+from apps.core.models import Job
 from apps.core.templatetags.ui import page_state
 from apps.dashboard import labels
 from apps.dashboard.diary import present_home
 from apps.events.models import Event, Place
 from apps.ontology import place_types
+
+# Only work that brings new days counts: every tap of a carer's also leaves a small job behind.
+FILLING_JOBS = ("ingestion.import", "events.detect", "dashboard.demo")
 
 register = template.Library()
 
@@ -44,3 +49,9 @@ def from_home(context: Context, row: Event | Place) -> str:
     if "home" not in state:
         state["home"] = present_home(context["patient"])
     return labels.from_home(row, state["home"])
+
+
+@register.simple_tag(takes_context=True)
+def is_filling(context: Context) -> bool:
+    jobs = Job.objects.filter(patient_id=context["patient"].id, given_up=False, due_at__lte=timezone.now())
+    return jobs.filter(kind__in=FILLING_JOBS).exists()

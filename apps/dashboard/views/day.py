@@ -34,7 +34,7 @@ def day(request: Request, patient: Patient, day: date) -> HttpResponse:
         "previous": day - DAY,
         "next": day + DAY,
         "map": timeline.day_map(shown, fixes, pictures, judged),
-        "is_judged": bool(judged),
+        "went_off": any(one.adherence is not None and one.adherence < 1 for one in judged),
         "other_pictures": [picture for picture in pictures if picture not in placed][:LOOSE_PICTURES],
         "unconfirmed": [event for event in shown.events if not event.is_confirmed],
         "removed": removed.select_related("place").order_by("start"),

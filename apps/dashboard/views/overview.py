@@ -7,10 +7,10 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from apps.core.jobs import is_working
-from apps.core.models import Job
 from apps.dashboard import diary
 from apps.dashboard.diary import DAY
 from apps.dashboard.looks import events_to_look_at
+from apps.dashboard.offers import setup_offers
 from apps.friendsourcing.selectors import family_overview
 from apps.ingestion.live.status import phone_statuses
 from apps.patients.access import Request, carer_view
@@ -21,7 +21,6 @@ from apps.patients.notices import open_notices
 RECENT_DAYS = 7
 MOMENTS = 3
 PLACES_TO_NAME = 5
-FILLING_JOBS = ("ingestion.import", "events.detect", "dashboard.demo")
 RECENT_FOR = timedelta(days=14)
 LOOKS_ON_OVERVIEW = 3
 LOOKS_ON_REVIEW = 8
@@ -40,11 +39,6 @@ def _moments(patient: Patient) -> dict[str, Any]:
     return {"moments": events, "latest_photos": list(photos)}
 
 
-def _is_filling(patient: Patient) -> bool:
-    """Only work that brings new days counts: every tap of a carer's also leaves a small job behind."""
-    return Job.objects.filter(patient_id=patient.id, kind__in=FILLING_JOBS, given_up=False).exists()
-
-
 @carer_view
 def overview(request: Request, patient: Patient) -> HttpResponse:
     latest = diary.latest_date(patient)
@@ -58,7 +52,7 @@ def overview(request: Request, patient: Patient) -> HttpResponse:
         "notices": open_notices(patient)[:3],
         "phones": phone_statuses(patient),
         "is_paused": current_pause(patient) is not None,
-        "is_working": _is_filling(patient),
+        "offers": setup_offers(request.user, patient, request.site),
         "has_pictures": diary.photos_of(patient).exists(),
         "has_people": Person.objects.filter(patient=patient).exists(),
     }
