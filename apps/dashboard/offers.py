@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.core.addresses import base_url, reach_of
 from apps.core.models import Site
 from apps.events.models.gazetteer import Extract, Lookups
 from apps.patients.models import Patient, User
@@ -26,7 +27,7 @@ def setup_offers(user: User, patient: Patient, site: Site) -> list[Offer]:
     if not user.is_admin or patient.is_demo or timezone.now() - patient.created_at > OFFERED_FOR:
         return []
     offers = []
-    if not (site.open_to_network or site.public_url):
+    if not site.network_address and reach_of(base_url()) == "computer":
         text = _("So that a tablet, a phone and the family can reach this.")
         offers.append(Offer("patients:connect", "wifi", _("Connect other devices"), text))
     if not (Lookups.load().overpass_on or Extract.objects.exists()):

@@ -13,6 +13,7 @@ from apps.dashboard.diary import days_between
 from apps.events.edits import event_rename, events_merge
 from apps.ingestion.models import Exchange, Import
 from apps.ingestion.tracks import track_store
+from apps.patients.consent import consent_record
 from tests.dashboard.diaries import HOUR, make_day, url
 from tests.factories import NOON, by_carer, make_event, make_media_row, make_place
 
@@ -141,7 +142,7 @@ def test_pages_say_that_the_diary_is_catching_up_until_it_has(as_carer, patient)
 
 def test_a_new_admin_is_offered_what_is_still_off(as_carer, as_admin, admin, patient):
     patient.carers.add(admin)
-    Site.objects.create(open_to_network=True)
+    Site.objects.create(public_url="https://diary.example")
     offers = as_admin.get(url(patient, "overview")).context["offers"]
     assert [offer.url_name for offer in offers] == ["events:place_names", "patients:admin_map"]
     assert as_carer.get(url(patient, "overview")).context["offers"] == []
@@ -154,6 +155,7 @@ def test_the_overview_reaches_the_missing_person_sheet_in_two_taps(as_carer, pat
 
 
 def test_the_day_says_who_they_spoke_with(as_carer, patient, relative):
+    consent_record(patient=patient, purpose="contacts", decided_by="Artur")
     origin = Import.objects.create(patient=patient)
     Exchange.objects.create(patient=patient, origin=origin, person=relative, at=NOON, kind="call")
     assert "Spoke with Maria" in as_carer.get(url(patient, "day", NOON.date())).text
