@@ -10,6 +10,7 @@ from apps.core.jobs import job_enqueue
 from apps.events.models import Sighting
 from apps.ingestion.models import Change, TrackDay, Visit
 from apps.patients.models import Patient
+from apps.wellbeing.retention import positions_expire
 
 DETECTION_WAIT_S = 120
 
@@ -35,4 +36,5 @@ def fixes_expire(*, patient_id: UUID) -> None:
         Patient.objects.filter(id=patient.id).update(sealed_before=limit)
         TrackDay.objects.filter(patient=patient, day__lt=limit.date()).delete()
         Sighting.objects.filter(patient=patient, is_overlooked=True, end_s__lt=limit.timestamp()).delete()
+        positions_expire(patient, limit)
         Visit.objects.filter(patient=patient, end__lt=limit).delete()

@@ -1,3 +1,4 @@
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -10,12 +11,25 @@ def database_prepare() -> None:
     """Creates the database, or backs it up and migrates it."""
     with FileLock(settings.DATA_DIR / "migrate.lock"):
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            if executor.loader.applied_migrations:
-                import_string(settings.BEFORE_MIGRATING)("before-upgrade")
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if executor.loader.applied_migrations:
+            import_string(settings.BEFORE_MIGRATING)("before-upgrade")
             call_command("migrate", verbosity=0, skip_checks=True)
-            if connection.vendor == "sqlite":
-                _planner_teach()
+        else:
+            _create(executor)
+        if connection.vendor == "sqlite":
+            _planner_teach()
+
+
+def _create(executor: MigrationExecutor) -> None:
+    """Straight from the models, in one transaction: replaying every migration takes ten times as long."""
+    executor.recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            editor.create_model(model)
+        for app, name in executor.loader.graph.nodes:
+            executor.recorder.record_applied(app, name)
 
 
 def _planner_teach() -> None:
