@@ -21,17 +21,17 @@ def trackintel(path: str) -> None:
 
 
 def infostop(path: str) -> None:
-    """Prints the CPU seconds of its C++ stay step alone, at its defaults: no reading, checking or clustering."""
-    from infostop.models import cpputils
+    """Prints CPU seconds at its defaults: of its public call, which also labels places, and of its C++ stay step."""
+    from infostop.models import Infostop, cpputils
 
     table = pd.read_csv(path)
     time_s = (pd.to_datetime(table["time"], utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
-    rows, seconds = np.column_stack((table["lat"], table["lon"], time_s)), []
-    for _ in range(3):
-        began = time.process_time()
-        cpputils.get_stationary_events(rows, 10, 2, 300, 86400, "haversine")
-        seconds.append(time.process_time() - began)
-    print(min(seconds))
+    rows = np.column_stack((table["lat"], table["lon"], time_s))
+    began = time.process_time()
+    Infostop().fit_predict(rows)
+    between = time.process_time()
+    cpputils.get_stationary_events(rows, 10, 2, 300, 86400, "haversine")
+    print(between - began, time.process_time() - between)
 
 
 if __name__ == "__main__":

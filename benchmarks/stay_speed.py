@@ -45,8 +45,10 @@ def stays(peer: str, path: Path) -> None:
     for interval_s in (1, 60, 15):
         fixes = generated(1_000_000, interval_s)
         write_csv(fixes, path)
-        ours_s, theirs_s = min(detector_s(fixes) for _ in range(3)), float(timed(peer, PEERS, "infostop", path)[1])
-        print(f"A fix every {interval_s} s: {1 / ours_s:.1f}M fixes a second, infostop {1 / theirs_s:.2f}M")
+        ours_s = min(detector_s(fixes) for _ in range(3))
+        whole_s, step_s = map(float, timed(peer, PEERS, "infostop", path)[1].split()[-2:])
+        speeds = f"ours {1 / ours_s:.1f}, infostop {1 / whole_s:.2f}, its stay step alone {1 / step_s:.1f}"
+        print(f"A fix every {interval_s} s, in millions a second: {speeds}")
     ours_s, theirs_s = timed(*OURS, "stays", path)[0], timed(peer, PEERS, "trackintel", path)[0]
     print(f"Whole process: {ours_s:.2f} s, trackintel {theirs_s:.1f} s, {theirs_s / ours_s:.1f} times")
 

@@ -9,7 +9,7 @@ from apps.core.geo import Floats
 
 # Fitted to MobilityNet (K. Shankari and the e-mission team, BSD-3-Clause); `python -m benchmarks.stay_accuracy`
 # prints them. The intercept comes first, then the order is that of `stay_evidence`.
-WEIGHTS = (0.72, 1.17, -0.3, -0.7, -4.47)
+WEIGHTS = (0.85, 0.99, -0.23, -0.6, -4.05)
 
 
 def stay_evidence(duration_s: Floats, inferred_s: Floats, accuracy_m: Floats, frozen: Floats) -> Floats:
