@@ -91,7 +91,7 @@ def report(label: str, request: Callable[[], Any], repeats: int = REPEATS) -> No
         if response.status_code not in (200, 304):
             raise SystemExit(f"{label}: HTTP {response.status_code}")
     print(
-        f"| {label} | {statistics.median(cpu_ms):,.0f} | {statistics.median(wall_ms):,.0f} | {len(response.content) / 1000:,.0f} |",
+        f"| {label} | {statistics.median(cpu_ms):,.0f} | {statistics.median(wall_ms):,.0f} |",
         flush=True,
     )
 
@@ -133,7 +133,7 @@ def main() -> None:
     carer.force_login(user)
     screen.cookies[SCREEN_COOKIE] = screen_link_create(patient=patient).token
 
-    print("| Request | CPU, ms | Wall, ms | Size, kB |\n| --- | --- | --- | --- |")
+    print("| Request | CPU, ms | Wall, ms |\n| --- | --- | --- |")
     choices = {name: name for name in ("mix", "yesterday", "week", "on_this_day", "favourites", "chapter:work")}
     choices |= {
         "person": f"person:{Person.objects.get(name='Friend1').id}",

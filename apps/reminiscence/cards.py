@@ -176,7 +176,7 @@ def _photo_cards(ids: list[str], audience: Audience) -> Iterable[Card]:
             title=photo.title or _("From your album"),
             subject="picture",
             lines=[telling.who(people[photo.id])],
-            when=photo.when,
+            when=telling.photo_when(photo),
             zone=photo.zone,
             people=people[photo.id],
             pictures=[photo],

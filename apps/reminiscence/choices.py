@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -53,8 +54,8 @@ def enjoyed(patient: Patient) -> list[str]:
     return list(times.values_list("card", flat=True)[:TIMES_ENJOYED])
 
 
-def showable(audience: Audience) -> QuerySet[Event]:
-    """Visible events that have something to tell and are not resting."""
+def showable(audience: Audience) -> QuerySet[Any]:
+    """Visible events that have something to tell and are not resting, each with `has_picture`."""
     pictures = Event.media.through.objects.filter(event=OuterRef("pk")).exclude(media__kind=Media.Kind.AUDIO)
     events = visible(Event.objects.all(), audience).annotate(has_picture=Exists(pictures))
     telling = Q(has_picture=True) | Q(title__gt="") | Q(place__name__gt="") | Q(memory__isnull=False)
@@ -162,7 +163,7 @@ def covers_add(choices: list[Choice], audience: Audience) -> None:
             )
             pairs = Event.media.through.objects.filter(event__in=list(latest.values_list("id", flat=True)[:4]))
             ids = list(pairs.order_by("id").values_list("media", flat=True)[:12])
-        photos = Media.objects.filter(id__in=set(ids) - used, kind=Media.Kind.PHOTO)
+        photos = Media.objects.filter(id__in=set(filter(None, ids)) - used, kind=Media.Kind.PHOTO)
         choice.picture = visible(photos, audience).first() if ids else None
         if choice.picture:
             used.add(choice.picture.id)

@@ -7,8 +7,7 @@ import numpy as np
 from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
-from apps.events.models import Claim, ClaimKind, Event
-from apps.media.models import Media
+from apps.events.models import Event
 from apps.patients.models import Person
 from apps.patients.visibility import Audience, visible
 from apps.reminiscence.algorithms.composition import (
@@ -21,6 +20,7 @@ from apps.reminiscence.algorithms.composition import (
     mix,
 )
 from apps.reminiscence.choices import enjoyed, events_of, ids_in, in_story, resting, showable
+from apps.reminiscence.life_story import loose_pictures
 from apps.reminiscence.models import Showing, Song
 from apps.reminiscence.themes import prompts_for
 
@@ -74,15 +74,11 @@ class Gatherer:
         return found
 
     def photos(self, wanted: Q) -> list[Candidate]:
-        """Pictures that a carer chose and that belong to no event."""
-        faces = Person.objects.filter(patient=self.patient).exclude(photo_id=None).values("photo_id")
-        loose = (
-            Media.objects.filter(wanted, is_confirmed=True, events=None, reminder_steps=None)
-            .exclude(kind=Media.Kind.AUDIO)
-            .exclude(Q(id__in=faces) | Q(id=self.patient.photo_id))
+        rows = (
+            visible(loose_pictures(self.patient).filter(wanted), self.audience)
+            .order_by("?")
+            .values_list("id", "start")[:SAMPLE]
         )
-        chosen = Claim.objects.filter(patient=self.patient, kind=ClaimKind.HAPPENED, event=None).values("media")
-        rows = visible(loose.filter(id__in=chosen), self.audience).order_by("?").values_list("id", "start")[:SAMPLE]
         return [one for pk, start in rows for one in self.one(f"photo:{pk}", self._period(start))]
 
     def people(self, wanted: Q) -> list[Candidate]:

@@ -1,12 +1,12 @@
 """Fills the one-page profile and the missing-person sheet."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.timesince import timesince
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from apps.core.geo import distance_m
@@ -67,7 +67,7 @@ def profile_sheet(patient: Patient) -> bytes:
     title = _("Getting to know %(name)s") % {"name": patient.name}
     footer = _("Printed on %(date)s") % {"date": _stamp(timezone.now(), patient)}
     return fact_sheet(
-        Masthead(title, _about(patient, profile), get_language(), footer, portrait(audience)), None, sections
+        Masthead(title, _about(patient, profile), patient.language, footer, portrait(audience)), None, sections
     )
 
 
@@ -79,7 +79,7 @@ def last_position(patient: Patient) -> str:
     lat, lon, accuracy_m = fixes.lat[-1], fixes.lon[-1], fixes.accuracy_m[-1]
     at = datetime.fromtimestamp(fixes.time_s[-1], patient.zone)
     where = f"{lat:.5f}, {lon:.5f}" + (f" (± {accuracy_m:.0f} m)" if accuracy_m > 0 else "")
-    named = Place.objects.filter(patient=patient, merged_into=None).exclude(name="").exclude(lat=None)
+    named: Any = Place.objects.filter(patient=patient, merged_into=None).exclude(name="").exclude(lat=None)
     nearest = min(
         ((distance_m(lat, lon, *at_place), name) for name, *at_place in named.values_list("name", "lat", "lon")),
         default=None,
@@ -135,7 +135,7 @@ def missing_sheet(patient: Patient) -> bytes:
     masthead = Masthead(
         _("Help to find %(name)s") % {"name": patient.name},
         subtitle,
-        get_language(),
+        patient.language,
         footer,
         portrait(Audience(patient, Role.CARER)),
     )

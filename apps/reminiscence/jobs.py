@@ -39,7 +39,7 @@ def find_phones(job: Job) -> None:
 
 
 def push(job: Job) -> None:
-    for patient in Patient.objects.filter(id=job.patient_id):
+    for patient in Patient.objects.filter(id=str(job.patient_id)):
         reminders_push(patient=patient)
 
 

@@ -1,21 +1,19 @@
 """Adding to the life story. A memory is an ordinary event, so claims, questions and visibility all apply to it."""
 
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import F, QuerySet
-from django.utils import timezone
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from apps.core.dates import When
 from apps.core.errors import AppError
 from apps.events.claims import Author, Statement, Subject, claims_add
-from apps.events.edits import describe, event_add, member
-from apps.events.models import ClaimKind, Event
+from apps.events.edits import TITLE_LENGTH, describe, event_add, member
+from apps.events.models import Claim, ClaimKind, Event
 from apps.media.algorithms.facts import Hints
 from apps.media.models import Media
 from apps.media.storing import media_delete, media_store
@@ -23,11 +21,10 @@ from apps.patients.models import Patient, Person, User
 from apps.patients.visibility import Audience, Role
 from apps.reminiscence.cards import cards_for
 from apps.reminiscence.models import Memory, Session, Song
+from apps.reminiscence.telling import photo_when
 
 MOST_PICTURES = 100
 STORY_LENGTH = 5000
-# A picture of an old print, taken for the life story, carries the date on which it was copied.
-FRESH_COPY = timedelta(days=90)
 SUBJECTS: dict[str, Any] = {"event": Event, "route": Event, "photo": Media, "person": Person}
 
 
@@ -69,9 +66,40 @@ def memory_create(*, user: User, patient: Patient, title: str = "", media: Itera
     return Memory.objects.create(patient=patient, event=event)
 
 
-def date_suggested(picture: Media | None) -> When:
-    """Only ever offered in a form: it becomes a fact when a carer saves it."""
-    return picture.when if picture and picture.start and timezone.now() - picture.start > FRESH_COPY else When()
+def loose_pictures(patient: Patient) -> QuerySet[Media]:
+    """Those that were chosen for their own sake and belong to no event."""
+    faces = Person.objects.filter(patient=patient).exclude(photo_id=None).values("photo_id")
+    chosen = Claim.objects.filter(patient=patient, kind=ClaimKind.HAPPENED, event=None).values("media")
+    loose = Media.objects.filter(patient=patient, id__in=chosen, is_confirmed=True, events=None, reminder_steps=None)
+    return loose.exclude(kind=Media.Kind.AUDIO).exclude(Q(id__in=faces) | Q(id=patient.photo_id))
+
+
+def family_offers(patient: Patient) -> tuple[QuerySet[Event], QuerySet[Media]]:
+    """The memories and pictures that relatives sent and a carer accepted, and that are not in the life story."""
+    offered = Claim.objects.standing().filter(patient=patient, kind=ClaimKind.HAPPENED, by_carer=False)
+    events = Event.objects.listed().filter(
+        patient=patient, id__in=offered.values("event"), memory=None, detected_start=None
+    )
+    return events, loose_pictures(patient).exclude(contributor=None)
+
+
+@transaction.atomic
+def offers_adopt(*, user: User, patient: Patient) -> None:
+    events, pictures = family_offers(patient)
+    Memory.objects.bulk_create(Memory(patient=patient, event=event) for event in events)
+    for photo in pictures[:MOST_PICTURES]:
+        told: dict[str, Any] = {
+            "when": photo_when(photo),
+            "title": photo.title[:TITLE_LENGTH],
+            "people": photo.people.all(),
+        }
+        event, _action = event_add(by=Author(user=user), patient=patient, media=[photo], **told)
+        Memory.objects.create(patient=patient, event=event)
+        # Whatever keeps the picture back must keep its title back too.
+        kept: list[Statement] = [(event, ClaimKind.VISIBILITY, {"level": photo.visibility})]
+        kept += [(event, ClaimKind.SHARE, {"on": photo.share})] if photo.share is not None else []
+        kept += [(event, ClaimKind.HOLD, {"reason": "picture"})] if photo.is_held else []
+        claims_add(by=Author(user=user), statements=kept)
 
 
 def _story(subject: Subject, text: str, voice: Media | None, *, own_telling: bool) -> list[Statement]:

@@ -15,7 +15,8 @@ def _words(text: str) -> str:
 
 def names_hidden(audience: Audience, *, or_departed: bool = False) -> Callable[[str], bool]:
     """A test of any text. A first name counts too, unless someone who is shown has the same one."""
-    hidden, shown = [], [audience.patient.name]
+    hidden: list[str] = []
+    shown = [audience.patient.name]
     for name, level, has_died in Person.objects.filter(patient=audience.patient).values_list(
         "name", "visibility", "has_died"
     ):

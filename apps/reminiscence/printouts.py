@@ -6,7 +6,6 @@ from itertools import groupby
 
 from django.utils.dateformat import format as format_date
 from django.utils.text import capfirst
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
@@ -27,7 +26,7 @@ NEWS_ENTRIES = 30
 
 
 def picture_bytes(photo: Media | None) -> bytes | None:
-    """One damaged picture must not cost the whole printout."""
+    """A video gives a still. One damaged picture must not cost the whole printout."""
     try:
         return copy_bytes(photo) if photo else None
     except AppError:
@@ -43,7 +42,7 @@ def portrait(audience: Audience) -> bytes | None:
 
 
 def _entry(card: Card, most_photos: int) -> content.Entry:
-    pictures = [jpeg for photo in card.photos[:most_photos] if (jpeg := picture_bytes(photo))]
+    pictures = [jpeg for photo in card.pictures[:most_photos] if (jpeg := picture_bytes(photo))]
     caption = " ".join(filter(None, [telling.when_told(card.when, card.zone, None), *card.lines]))
     caption = caption.rstrip(".") if caption.count(".") == 1 else caption
     stories = [(story.text, story.teller_name) for story in card.stories if story.text]
@@ -78,7 +77,9 @@ def life_book(patient: Patient) -> bytes:
     chapter_of = {f"event:{pk}": chapter or "" for pk, chapter, _start in rows}
     cards = cards_for(list(chapter_of), audience)
     each = next(
-        most for most in range(PHOTOS_AN_ENTRY, 0, -1) if sum(len(card.photos[:most]) for card in cards) <= MOST_PHOTOS
+        most
+        for most in range(PHOTOS_AN_ENTRY, 0, -1)
+        if sum(len(card.pictures[:most]) for card in cards) <= MOST_PHOTOS
     )
 
     def chapters() -> Iterator[content.Chapter]:
@@ -93,7 +94,9 @@ def life_book(patient: Patient) -> bytes:
             )
 
     cover = portrait(audience) or next((picture_bytes(card.photos[0]) for card in cards if card.photos), None)
-    masthead = content.Masthead(patient.name, _("A life in pictures and stories"), get_language(), patient.name, cover)
+    masthead = content.Masthead(
+        patient.name, _("A life in pictures and stories"), patient.language, patient.name, cover
+    )
     return book.life_book(masthead, chapters(), _("Family and friends"), _faces(audience))
 
 
@@ -120,5 +123,5 @@ def newsletter(patient: Patient, *, days: int, for_family: bool) -> bytes:
         _("%(first)s to %(last)s") % {"first": format_date(first, _("j F")), "last": format_date(last, _("j F Y"))}
     )
     return book.newsletter(
-        content.Masthead(title, str(span), get_language(), title), (_entry(card, 1) for card in cards)
+        content.Masthead(title, str(span), patient.language, title), (_entry(card, 1) for card in cards)
     )

@@ -9,11 +9,13 @@ from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
 from apps.core.dates import Precision, When
+from apps.media.models import Media
 from apps.patients.models import Patient, Person
 from apps.reminiscence.models import Profile
 
 # A relationship that starts like this already says whose it is.
 OWNED = ("a", "an", "the", "his", "her", "their", "my", "our", "your")
+FRESH_COPY = timedelta(days=90)
 
 
 def local_today(patient: Patient) -> date:
@@ -35,6 +37,12 @@ def introduced(person: Person) -> str:
 def who(people: Sequence[Person], *, by_name: bool = False) -> str:
     names = [introduced(person) if len(people) <= 3 and not by_name else person.name for person in people]
     return _("With %(people)s.") % {"people": get_text_list(list(names), _("and"))} if people else ""
+
+
+def photo_when(photo: Media) -> When:
+    """A snap of an old print carries the day on which it was copied, so a fresh date counts only if someone gave it."""
+    is_fresh = photo.start and photo.start == photo.detected_start and photo.created_at - photo.start < FRESH_COPY
+    return When() if is_fresh else photo.when
 
 
 def when_told(when: When, zone: str, today: date | None) -> str:

@@ -30,6 +30,7 @@ carer = [
     path("together/<uuid:session_id>/note/", together.session_note, name="session_note"),
     path("story/", story.story, name="story"),
     path("story/pictures/", story.pictures_add, name="story_pictures"),
+    path("story/offers/", story.offers_adopt, name="story_offers"),
     path("story/describe/", story.describe, name="story_describe"),
     path("story/write/", story.memory, name="story_add"),
     path("story/<uuid:event_id>/", story.memory, name="memory"),

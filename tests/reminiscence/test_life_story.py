@@ -2,12 +2,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from apps.core.dates import When
+from apps.events.claims import Author, claim_add
+from apps.events.edits import event_add
 from apps.events.models import Claim, Event
 from apps.media.models import Media
 from apps.patients.visibility import Audience, Role, visible
 from apps.reminiscence.models import Memory, Song
 from tests.media.samples import recording
-from tests.reminiscence.album import alone, days_ago, remember, titles, together, upload, url
+from tests.reminiscence.album import alone, days_ago, hide, picture, remember, titles, together, upload, url
 
 
 def voice():
@@ -97,3 +99,16 @@ def test_a_song_plays_for_the_person_and_a_picture_is_refused_as_one(patient, as
     assert not Media.objects.exists()
     as_carer.post(url("song_add", patient), {"title": "Fado", "file": voice()})
     assert alone(as_screen, "music").context["cards"][0].sound == Song.objects.get().recording is not None
+
+
+def test_what_the_family_sent_joins_the_story_and_stays_as_private_as_it_was(patient, relative, as_carer, as_screen):
+    by = Author(person=relative)
+    event_add(by=by, patient=patient, when=When(), title="The picnic")
+    for title, level in (("The boat", "show"), ("The funeral", "never")):
+        photo = picture(patient, contributor=relative, caption=title)
+        claim_add(by=by, subject=photo, kind="happened", yes=True)
+        hide(photo, level)
+    assert {"The picnic", "The boat"} <= set(titles(alone(as_screen)))
+    assert as_carer.get(url("story", patient)).context["offers"] == 3
+    assert as_carer.post(url("story_offers", patient), follow=True).context["offers"] == 0
+    assert sorted(titles(alone(as_screen, "story"))) == ["The boat", "The picnic"]

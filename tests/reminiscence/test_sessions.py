@@ -143,11 +143,12 @@ def test_queries_do_not_grow_with_the_cards(patient, relative, as_screen):
     assert count() == few
 
 
-@time_machine.travel("2026-01-12", tick=False)
-def test_an_open_page_is_sent_nothing_until_something_changes(patient, as_screen):
+def test_an_open_page_is_sent_nothing_until_something_changes(patient, as_screen, time_machine):
+    time_machine.move_to("2026-01-12", tick=False)
     event = remember(patient, "School")
     address = url("screen_session", alone(as_screen, "story").context["session"])
     asking = {"X-Live": "1", "If-None-Match": as_screen.get(address, headers={"X-Live": "1"})["ETag"]}
     assert as_screen.get(address, headers=asking).status_code == 304
+    time_machine.shift(1)
     hide(event)
     assert as_screen.get(address, headers=asking).status_code == 200

@@ -57,11 +57,10 @@ class ReminderForm(forms.ModelForm):
         fields = ["text", "trigger", "start", "end", "day", "weekdays", "routine", "important"]
         labels = {"text": _("What should it say?"), "important": _("Show it ahead of any other")}
 
-    def __init__(self, *args: Any, instance: Reminder, **options: Any) -> None:
-        super().__init__(*args, instance=instance, **options)
-        self.fields["routine"].queryset = routines_for(Audience(instance.patient, Role.PERSON)).exclude(
-            kind="returning"
-        )  # type: ignore[attr-defined]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        outings = routines_for(Audience(self.instance.patient, Role.PERSON)).exclude(kind="returning")
+        self.fields["routine"].queryset = outings  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

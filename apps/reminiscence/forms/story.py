@@ -36,13 +36,17 @@ class MemoryForm(forms.Form):
         self.known = {str(person.id): person for person in known}
         self.saved_when = event.when.text(event.zone) if event else ""
         memory = getattr(event, "memory", None)
-        initial = event and {
-            "title": event.title,
-            "when": self.saved_when or (suggested or When()).text(event.zone),
-            "people": [str(person.id) for person in event.people.all()],
-            "chapter": memory and memory.chapter,
-            "favourite": memory and memory.favourite,
-        }
+        initial = (
+            {
+                "title": event.title,
+                "when": self.saved_when or (suggested or When()).text(event.zone),
+                "people": [str(person.id) for person in event.people.all()],
+                "chapter": memory and memory.chapter,
+                "favourite": memory and memory.favourite,
+            }
+            if event
+            else {}
+        )
         super().__init__(data, initial=initial, **options)
         self.fields["people"].choices = [(key, person.name) for key, person in self.known.items()]  # type: ignore[attr-defined]
 

@@ -174,7 +174,7 @@ def report(request: Request, residents: QuerySet[Patient]) -> HttpResponseBase:
     today = timezone.localdate()
     form = PeriodForm({"first": today - timedelta(days=29), "last": today, **request.GET.dict()})
     rows = care_home.report(residents, *sorted(form.cleaned_data.values())) if form.is_valid() else []
-    headings = [
+    headings: list[Any] = [
         _("Resident"),
         _("Unit"),
         _("Sessions"),
@@ -185,7 +185,7 @@ def report(request: Request, residents: QuerySet[Patient]) -> HttpResponseBase:
         _("Activities"),
         _("Last session"),
     ]
-    table = [
+    table: list[list[Any]] = [
         [
             row.resident.name,
             row.resident.unit,

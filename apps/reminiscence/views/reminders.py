@@ -39,6 +39,7 @@ def reminders(request: Request, patient: Patient) -> HttpResponseBase:
         .select_related("routine__place", "sender")
         .prefetch_related("steps")
     )
+    phone_url = absolute_url(reverse("reminiscence:screen_phone"))
     # Five weeks hold even a monthly routine, so a reminder that is absent from them is being withheld.
     coming = {due.occurrence.key.partition(":")[0] for due in Agenda(audience, today, 36).reminders()}
     context = {
@@ -57,13 +58,13 @@ def reminders(request: Request, patient: Patient) -> HttpResponseBase:
         "people": Person.objects.filter(patient=patient, is_listed=True, has_died=False).select_related(
             "allowed_sender"
         ),
-        "phone_url": absolute_url(reverse("reminiscence:screen_phone")),
+        "phone_url": phone_url,
+        "reach": who_can_open(phone_url),
         "push": PushSettings.load(),
         "subscriptions": PushSubscription.objects.filter(patient=patient, link__in=open_links())
         .select_related("link")
         .defer("details"),
     }
-    context["reach"] = who_can_open(context["phone_url"])
     return render(request, "reminiscence/reminders.html", context)
 
 

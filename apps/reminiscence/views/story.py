@@ -23,6 +23,7 @@ from apps.patients.models import Patient, Person, Purpose
 from apps.reminiscence import life_story
 from apps.reminiscence.forms.story import MemoryForm, SongForm
 from apps.reminiscence.models import Chapter, Memory, Song
+from apps.reminiscence.telling import photo_when
 
 PER_PAGE = 60
 
@@ -47,6 +48,7 @@ def story(request: Request, patient: Patient) -> HttpResponseBase:
         "chapters": chapters,
         "people": _people(patient, []),
         "songs": Song.objects.filter(patient=patient),
+        "offers": sum(rows.count() for rows in life_story.family_offers(patient)),
         "song_form": SongForm(),
         "links": Claim.objects.standing()
         .filter(patient=patient, kind=ClaimKind.STORY, person__isnull=False, value__has_key="url")
@@ -72,6 +74,13 @@ def pictures_add(request: Request, patient: Patient) -> HttpResponseBase:
 
 
 @carer_view
+@require_POST
+def offers_adopt(request: Request, patient: Patient) -> HttpResponseBase:
+    life_story.offers_adopt(user=request.user, patient=patient)
+    return redirect("reminiscence:story", patient.id)
+
+
+@carer_view
 def describe(request: Request, patient: Patient) -> HttpResponseBase:
     """One form for all the pictures that have neither a title nor a date yet."""
     memories = _with_pictures(patient).prefetch_related("event__people")
@@ -91,7 +100,7 @@ def describe(request: Request, patient: Patient) -> HttpResponseBase:
             event=one.event,
             known=known,
             prefix=str(one.id),
-            suggested=life_story.date_suggested(next(iter(one.event.pictures), None)),
+            suggested=next(map(photo_when, one.event.pictures), None),
         )
         for one in rows
     ]

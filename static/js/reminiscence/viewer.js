@@ -16,6 +16,7 @@ function localVoice() {
 
 function label(button, text) {
   button.querySelector("span").textContent = text;
+  button.querySelector(".icon").toggleAttribute("hidden", text === main.dataset.stopText);
 }
 
 function showControls() {
