@@ -99,7 +99,7 @@ def questions_suggest(patient: Patient) -> list[Question]:
     for key, person_id, its_year, _times in pairs:
         branch = place_types.branch(key)
         period = "this_year" if its_year == year else "last_year"
-        by_branch.setdefault(branch, Question("visits", branch, people[person_id], period))
+        by_branch.setdefault(branch, Question("visits", key, people[person_id], period))
     return questions + list(by_branch.values())[:3]
 
 

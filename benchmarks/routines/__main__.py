@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks.installation import throwaway_installation
 
-DEFAULT_LIVES = {"accuracy": 20, "irregular": 20, "departures": 4, "speed": 1}
+DEFAULT_LIVES = {"accuracy": 30, "irregular": 15, "departures": 3, "speed": 1}
 
 
 def main() -> None:

@@ -138,3 +138,10 @@ def test_a_night_walk_is_noticed_while_it_goes_on(patient, time_machine):
         track_store(patient=patient, fixes=fixes, source="phone")
         run_until_idle(patient.id)
     assert Notice.objects.get().kind == "routine_night"
+
+
+def test_a_notice_is_in_the_patients_language(patient):
+    patient.language = "pt"
+    diary_store(patient, paper_life(missed_days=3))
+    assert Notice.objects.get().text.startswith("Quase todos os dias, por volta das")
+    assert "sem visita nas últimas 3 vezes" in Notice.objects.get().text

@@ -89,7 +89,7 @@ def test_ready_made_questions(patient, diary, as_carer):
     rui = Person.objects.get(name="Rui")
     last_year = Event.objects.filter(place=diary["church"], people=rui, start__year=2024).order_by("-start")
     answer = ask(ask="visits", place_type="worship", person=rui.id, period="last_year")
-    assert answer["asked"] == "Place of worship with Rui last year"
+    assert answer["asked"] == "Place of worship: visits with Rui last year"
     assert answer["events"] == list(last_year) != []
     assert [
         (person.name, times) for person, times in ask(ask="company", place_type="worship", period="ever")["counted"]

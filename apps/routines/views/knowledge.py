@@ -88,7 +88,7 @@ def _question_text(question: knowledge.Question) -> str:
         knowledge.PERIODS[question.period],
     ]
     if question.ask == "visits" and question.place_type:
-        parts[:2] = [place_types.label(question.place_type)]
+        parts[:2] = [_("%(type)s: visits") % {"type": place_types.label(question.place_type)}]
     return " ".join(str(part) for part in parts if part)
 
 
