@@ -1,10 +1,10 @@
 """From the first start to the viewer, in Chromium, against `serve` with its real workers."""
 
 import re
+import socket
 from datetime import date, timedelta
 
 import pytest
-import requests
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -36,6 +36,11 @@ def press(page, name, role="button"):
 
 def reloaded_until(page, text):
     wait_for(lambda: page.reload() and page.get_by_text(text, exact=True).count())
+
+
+def is_on_network(site):
+    with socket.socket() as probe:
+        return probe.connect_ex((NETWORK, site.port)) == 0
 
 
 def test_a_trace_and_a_photo_become_a_diary_that_a_relative_completes(site, new_page, tmp_path):
@@ -75,9 +80,9 @@ def test_a_trace_and_a_photo_become_a_diary_that_a_relative_completes(site, new_
     press(carer, "Share with the family")
 
     carer.goto(f"{site.url}/admin/connect/")
-    with pytest.raises(requests.ConnectionError):
-        requests.get(f"http://{NETWORK}:{site.port}/health/", timeout=10)
-    press(carer, "Open to my home network")
+    assert not is_on_network(site)
+    with carer.expect_navigation():
+        press(carer, "Open to my home network")
     reloaded_until(carer, "Close it again")
 
     carer.goto(f"{overview}relatives/")
@@ -112,9 +117,8 @@ def test_a_trace_and_a_photo_become_a_diary_that_a_relative_completes(site, new_
     assert_accessible(tablet, enhanced_contrast=True)
 
     carer.goto(f"{site.url}/admin/connect/")
-    press(carer, "Close it again")
-    reloaded_until(carer, "Open to my home network")
-    with pytest.raises(requests.ConnectionError):
-        requests.get(f"http://{NETWORK}:{site.port}/health/", timeout=10)
+    with carer.expect_navigation():
+        press(carer, "Close it again")
+    wait_for(lambda: not is_on_network(site))
     assert "Traceback" not in site.log.read_text()
     assert "ERROR" not in site.log.read_text()
