@@ -36,7 +36,9 @@ def served() -> Iterator[tuple[subprocess.Popen[bytes], int]]:
             return False
 
     try:
-        wait_until(is_ready, 60)
+        wait_until(lambda: process.poll() is not None or is_ready())
+        if process.poll() is not None:
+            raise RuntimeError("The server did not start. Run `rememberme serve` to see why.")
         yield process, port
     finally:
         process.kill()
