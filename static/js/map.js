@@ -41,18 +41,6 @@ function lightWithRows(id, layer) {
   }
 }
 
-function pickPosition(map, [latInput, lonInput]) {
-  const marker = pin({}, [0, 0]);
-  const show = () => latInput.value && lonInput.value && marker.setLatLng([latInput.value, lonInput.value]).addTo(map);
-  map.on("click", ({ latlng }) => {
-    latInput.value = latlng.lat.toFixed(6);
-    lonInput.value = latlng.wrap().lng.toFixed(6);
-    show();
-  });
-  for (const input of [latInput, lonInput]) input.addEventListener("change", () => show() && map.panTo(marker.getLatLng()));
-  if (show()) map.setView(marker.getLatLng(), 16, { animate: false });
-}
-
 function draw(element) {
   if (element.leafletMap) return;
   const map = L.Map.djangoMap(element, {
@@ -79,7 +67,6 @@ function draw(element) {
   hideCrowdedLabels(element);
   map.on("resize", fit);
   new ResizeObserver(() => map.invalidateSize()).observe(element);
-  if (element.dataset.pick) pickPosition(map, element.dataset.pick.split(",").map((id) => document.getElementById(id)));
   element.dispatchEvent(new CustomEvent("map:ready", { bubbles: true, detail: { map, features } }));
 }
 

@@ -47,7 +47,7 @@ on("submit", "form", (form, event) => {
 const clearBusy = () => document.querySelectorAll("form [aria-busy]").forEach((b) => b.removeAttribute("aria-busy"));
 
 // The button is marked rather than disabled, because a disabled button's value is not sent.
-on("submit", "form[method=post]:not([data-download])", (form, event) => {
+on("submit", "form[method=post]", (form, event) => {
   if (event.defaultPrevented) return;
   if (form.querySelector(".button[aria-busy]")) event.preventDefault();
   else (event.submitter ?? form.querySelector(".dropzone"))?.setAttribute("aria-busy", "true");

@@ -71,7 +71,7 @@ def qr_code(text: str) -> SafeString:
 
 
 @register.inclusion_tag("parts/map.html", takes_context=True, name="map")
-def map_part(context: Context, geojson: Any, label: str = "", size: str = "", pick: str = "") -> dict[str, Any]:
+def map_part(context: Context, geojson: Any, label: str = "", size: str = "") -> dict[str, Any]:
     tiles = context.get("tiles")
     # Tile servers ask for a referrer; the origin alone names no patient.
     layers = [("", tiles["url"], {"attribution": tiles["attribution"], "referrerPolicy": "origin"})] if tiles else []
@@ -84,7 +84,6 @@ def map_part(context: Context, geojson: Any, label: str = "", size: str = "", pi
         "geojson": json.dumps(geojson or [], cls=DjangoJSONEncoder, separators=(",", ":")),
         "label": label or _("Map"),
         "size": size,
-        "pick": pick,
     }
 
 
