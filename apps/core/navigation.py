@@ -97,7 +97,6 @@ PATIENT_SECTIONS = [
             Entry("dashboard:profile", _("Profile")),
             Entry("patients:consent", _("Consent")),
             Entry("ingestion:devices", _("Phones")),
-            Entry("wellbeing:settings", _("Wellbeing")),
             Entry("events:detection", _("Events")),
             Entry("patients:screens", _("Screens")),
             Entry("wellbeing:settings", _("Wellbeing")),

@@ -12,8 +12,9 @@ from apps.events.models import Place
 from apps.ontology.place_types import HOME
 from apps.patients.models import Patient
 from apps.wellbeing.algorithms.motion import runs
-from apps.wellbeing.algorithms.ways import OFF, ON, UNSURE
+from apps.wellbeing.algorithms.ways import OFF, ON, UNSURE, VAGUE_M
 from apps.wellbeing.models import Route
+from apps.wellbeing.trips import Judged
 
 MOST_POINTS = 400  # of one line
 Feature = dict[str, Any]
@@ -26,12 +27,20 @@ def _line(lat: Any, lon: Any, **properties: Any) -> Feature:
 
 def trip_lines(fixes: Fixes, states: Any, name: str = "", kind: str = "route") -> Iterator[Feature]:
     """Coloured by whether each part is on the known ways. Vague fixes would only draw spikes."""
-    states = np.full(len(fixes), ON) if states is None else states
+    states = np.where(fixes.accuracy_m > VAGUE_M, UNSURE, ON) if states is None else states
     fixes, states = fixes[states != UNSURE], states[states != UNSURE]
     for start, stop in zip(*runs(states), strict=True):
         part = fixes[max(start - 1, 0) : stop]
         if len(part) > 1:
             yield _line(part.lat, part.lon, kind="off" if states[start] == OFF else kind, id=name)
+
+
+def judged_lines(judged: Judged) -> Iterator[Feature]:
+    """A ride to somewhere new is no worry, so it does not get the colour of one."""
+    event = judged.trip.reached
+    if event.trip_mode == "vehicle":
+        return trip_lines(judged.fixes, None, str(event.id), kind="vehicle")
+    return trip_lines(judged.fixes, judged.states, str(event.id))
 
 
 def route_lines(routes: Iterable[Route]) -> Iterator[Feature]:

@@ -52,7 +52,7 @@ def routes(request: Request, patient: Patient) -> HttpResponse:
     end = last - (page.number - 1) * WEEK
     trips = trips_judged(patient, end - WEEK, end, ways_of(known))
     given = list(Route.objects.filter(patient=patient))
-    drawn = [maps.trip_lines(one.fixes, one.states, str(one.trip.reached.id)) for one in trips]
+    drawn = map(maps.judged_lines, trips)
     pins = maps.landmarks(patient, (one.trip.reached.place for one in trips))
     context = {
         "patient": patient,
