@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db.models import F
-from django.utils.translation import gettext as _
 
 from apps.core.dates import Precision
 from apps.events.models import Event
@@ -73,14 +73,12 @@ def _title(subject: Event | Media) -> str:
 
 
 def _when(subject: Event | Media) -> str:
+    """With the hours, since a relative cannot otherwise tell one morning's outings apart."""
     day = subject.when.text(subject.zone)
-    if subject.precision != Precision.TIME or subject.start is None:
+    if subject.precision != Precision.TIME or subject.start is None or subject.end is None:
         return day
-    hour = subject.start.astimezone(ZoneInfo(subject.zone)).hour
-    if 5 <= hour < 12:
-        return _("%(day)s, in the morning") % {"day": day}
-    if 12 <= hour < 14:
-        return _("%(day)s, at lunchtime") % {"day": day}
-    if 14 <= hour < 18:
-        return _("%(day)s, in the afternoon") % {"day": day}
-    return (_("%(day)s, in the evening") if 18 <= hour < 23 else _("%(day)s, at night")) % {"day": day}
+    start, end = (
+        f"{one.astimezone(ZoneInfo(subject.zone)):%H:%M}"
+        for one in (subject.start, min(subject.end, subject.start + timedelta(days=1)))
+    )
+    return f"{day}, {start}" if start == end else f"{day}, {start}–{end}"

@@ -94,6 +94,16 @@ def test_typed_replies_edits_and_threads(event, post, bot, hear):
     assert [comment.text for comment in Comment.objects.all()] == ["and it rained all day"]
 
 
+def test_a_new_name_counts_once_its_own_author_confirms_it(event, post, bot, hear):
+    bot.say(MARIA, "The bakery", reply_to=post("where"))
+    hear()
+    for user, name in [(OTHER, ""), (MARIA, "The bakery")]:
+        bot.press(user, bot.sent[-1], "Yes: The bakery")
+        hear()
+        assert fresh(event).place.name == name
+    assert not Comment.objects.exists()
+
+
 def test_an_album_and_a_voice_note_enrich_the_event(event, post, bot, hear):
     asked = post("photo")
     bot.say(MARIA, reply_to=asked, photo=photo().read(), media_group_id="g")

@@ -1,6 +1,6 @@
 """Telegram, outwards: questions to a family's group or a relative's own chat, and notices to a carer's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -98,10 +98,10 @@ class Telegram(Transport):
         except ChannelError:
             return  # Someone has deleted it already, or removed the bot.
 
-    def say(self, chat_id: int, text: str, *, reply_to: int | None = None) -> None:
+    def say(self, chat_id: int, text: str, *, reply_to: int, buttons: Sequence[tuple[str, str]] = ()) -> None:
         """A courtesy that is not worth retrying."""
         with suppress(ChannelError):
-            self.client.send(chat_id, text, reply_to=reply_to)
+            self.client.send(chat_id, text, reply_to=reply_to, buttons=buttons)
 
     def _ask(self, message: Message) -> str | None:
         if message.patient is None:

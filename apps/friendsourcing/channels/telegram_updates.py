@@ -18,7 +18,7 @@ from apps.friendsourcing.channels.telegram_pairing import chat_pair, sender_name
 from apps.friendsourcing.clients.errors import ChannelError, OutageError
 from apps.friendsourcing.clients.telegram import MAX_DOWNLOAD_BYTES
 from apps.friendsourcing.hearing import OFFER_COMMAND, author_of, is_offer, thanks_for, unasked_hear
-from apps.friendsourcing.models import Answer, Chat, Message, Receipt
+from apps.friendsourcing.models import Answer, Chat, Comment, Message, Receipt
 from apps.friendsourcing.uploads import upload_store
 from apps.media.models import Media
 from apps.patients.consent import has_consent
@@ -30,6 +30,8 @@ from apps.questions.states import family_questions
 
 Json = dict[str, Any]
 MESSAGES_AN_HOUR = 300
+CONFIRM = "mine:"
+LONGEST_NAME = 50
 FILE_FIELDS = ("voice", "audio", "video", "video_note", "document")
 
 
@@ -41,7 +43,10 @@ def update_hear(telegram: Telegram, update: Json) -> None:
     if press := update.get("callback_query"):
         with transaction.atomic():
             receipt.save()
-            words = _press(press)
+            try:
+                words = _confirm(press) if press.get("data", "").startswith(CONFIRM) else _press(press)
+            except AppError as error:
+                words = str(error)
         with suppress(ChannelError):
             telegram.client.call("answerCallbackQuery", callback_query_id=press["id"], text=words[:200])
     elif message := update.get("message") or update.get("edited_message"):
@@ -54,7 +59,33 @@ def update_hear(telegram: Telegram, update: Json) -> None:
         # An album arrives as a message for each picture.
         is_repeat = "edit_date" in message or ("media_group_id" in message and "caption" not in message)
         if words and not is_repeat:
-            telegram.say(message["chat"]["id"], words, reply_to=message["message_id"])
+            _reply(telegram, message, words)
+
+
+def _reply(telegram: Telegram, message: Json, words: str) -> None:
+    """A short reply that matched nothing may be a new name, or just talk. Its author can say which in one tap."""
+    chat_id, buttons = message["chat"]["id"], []
+    ref = f"{chat_id}:{message['message_id']}"
+    comment = Comment.objects.filter(channel="telegram", ref=ref).exclude(author=None).exclude(question=None).first()
+    is_unanswered = comment and comment.question and comment.question.is_open and comment.question.rules.fills
+    if comment and is_unanswered and len(comment.text) <= LONGEST_NAME and (chats := _chats(chat_id)):
+        with translation.override(chats[0].language):
+            words = _("Is this your answer? If not, a carer will read it as a comment.")
+            buttons.append((_("Yes: %(answer)s") % {"answer": comment.text}, f"{CONFIRM}{comment.id.hex}"))
+    telegram.say(chat_id, words, reply_to=message["message_id"], buttons=buttons)
+
+
+def _confirm(press: Json) -> str:
+    data = re.fullmatch(rf"{CONFIRM}([0-9a-f]{{32}})", press["data"])
+    comment = data and Comment.objects.filter(id=UUID(data[1]), channel="telegram").first()
+    for chat in _chats(press["message"]["chat"]["id"]) if "message" in press else ():
+        if comment and comment.patient == chat.patient and comment.author == _author(chat, press):
+            with translation.override(chat.language):
+                if not (question := family_questions(comment.patient).filter(comments=comment).first()):
+                    return _("This question is closed.")
+                reply, source = Reply(text=comment.text, is_literal=True), Source("telegram", comment.ref)
+                return thanks_for(answer_give(question=question, author=comment.author, reply=reply, source=source))
+    return ""
 
 
 def _chats(chat_id: int) -> list[Chat]:
