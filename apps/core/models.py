@@ -25,7 +25,9 @@ class Singleton(Row):
 
     @classmethod
     def load(cls) -> Self:
-        return cls._default_manager.filter(pk=cls.ID).first() or cls._default_manager.get_or_create(pk=cls.ID)[0]
+        # Every request loads one, and building an ORM query costs more than running it.
+        stored = cls._default_manager.raw(f"SELECT * FROM {cls._meta.db_table}")
+        return next(iter(stored), None) or cls._default_manager.get_or_create(pk=cls.ID)[0]
 
 
 class Site(Singleton):
