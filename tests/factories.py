@@ -74,6 +74,7 @@ def make_event(patient, start=NOON, minutes=60, place=None, media=(), confirmed=
 def make_media_row(patient, taken=NOON, **fields):
     """A photo's row with no file behind it."""
     when = {"detected_start": taken, "detected_end": taken, "detected_precision": "time"} if taken else {}
+    fields = {"is_prepared": True} | fields
     digest = hashlib.sha256(uuid.uuid4().bytes).hexdigest()
     media = Media.objects.create(
         patient=patient, sha256=digest, content_type="image/jpeg", zone=patient.timezone, **when | fields
