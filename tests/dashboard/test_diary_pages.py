@@ -2,6 +2,7 @@ import json
 from datetime import UTC, date, datetime, timedelta
 
 import numpy as np
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -75,7 +76,7 @@ def test_dates_that_do_not_exist_are_not_found(as_carer, patient):
 def test_query_counts_do_not_grow_with_the_diary(as_carer, patient):
     def counts():
         for page in pages_of(patient, day):
-            as_carer.get(page)
+            cache.clear()
             with CaptureQueriesContext(connection) as queries:
                 assert as_carer.get(page).status_code == 200
             yield page, len(queries)
