@@ -1,15 +1,14 @@
 """What carers' pages call events and places. A guess is always worded as one."""
 
 import math
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from datetime import timedelta
-from django.utils import timezone
 from apps.core.dates import Precision
 from apps.core.geo import distance_m, to_metres
 from apps.core.templatetags.ui import distance
@@ -24,7 +23,7 @@ ICONS = {
     "bar": "beer",
     "beach": "waves",
     "cafe": "coffee",
-    "cemetery": "flower",
+    "cemetery": "flower-2",
     "cinema": "clapperboard",
     "community_centre": "users",
     "countryside": "mountain",
@@ -32,7 +31,7 @@ ICONS = {
     "establishment": "store",
     "finance": "landmark",
     "food": "shopping-basket",
-    "garden": "flower-2",
+    "garden": "sprout",
     "hairdresser": "scissors",
     "health": "stethoscope",
     "library": "book-open",
@@ -117,8 +116,6 @@ def event_day(event: Event) -> date | None:
     """The local date on which it began, where it is known to the day."""
     is_dated = event.precision in (Precision.TIME, Precision.DAY)
     return local(event, event.start).date() if event.start and is_dated else None
-
-
 
 
 def from_home(row: Event | Place, home: Place | None) -> str:
