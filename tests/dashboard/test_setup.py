@@ -1,4 +1,5 @@
 import io
+import re
 
 import openpyxl
 import pytest
@@ -54,7 +55,7 @@ def workbook(rows):
     [
         "name,birth year,unit,language\nZé Brandão,1941,Rose,pt\nAnn Lee,,Elm,\n".encode(),
         "Residents\n\nFirst Name;SURNAME;DOB;Wing;Language\n"
-        "Zé;Brandão;03/04/1941;Rose;Português\n;;;;\nAnn;Lee;;Elm;English\n".encode("utf-16"),
+        "Zé;Brandão;03/04/41;Rose;Português\n;;;;\nAnn;Lee;;Elm;Polish\n".encode("utf-16"),
         workbook([["Name", "Born", "Unit", "Language"], ["Zé Brandão", 1941, "Rose", "PT"], ["Ann Lee", None, "Elm"]]),
     ],
     ids=["clean", "as saved", "workbook"],
@@ -67,9 +68,10 @@ def test_residents_come_from_a_spreadsheet_once_and_without_consent(as_admin, da
     assert not consents(Patient.objects.first()).exists()
 
 
-def test_one_bad_row_is_named_and_nobody_is_added(as_admin):
-    form = {"file": SimpleUploadedFile("list", b"name,born\nAnn,1940\nBob,3/4/41\n"), "timezone": "UTC"}
-    assert b"Row 3" in as_admin.post(reverse("dashboard:residents_import"), form).content
+def test_every_bad_row_is_named_and_nobody_is_added(as_admin):
+    form = {"file": SimpleUploadedFile("list", b"name,born\nAnn,1940\nBob,3/4/29\nCy,soon\n"), "timezone": "UTC"}
+    page = as_admin.post(reverse("dashboard:residents_import"), form).content
+    assert re.findall(rb"Row \d", page) == [b"Row 3", b"Row 4"]
     assert not Patient.objects.exists()
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone as clock
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from apps.patients.services import patient_create
 
 MAX_BYTES = 5 * 2**20
 MAX_RESIDENTS = 2000
+MOST_PROBLEMS_SHOWN = 20
 COLUMNS = {
     "name": ["full name", "resident", "resident name", "first name", "forename", "nome"],
     "surname": ["last name", "family name", "apelido"],
@@ -21,13 +23,14 @@ COLUMNS = {
     "unit": ["floor", "wing", "ward", "house", "unidade"],
     "language": ["idioma", "lingua"],
 }
-LANGUAGES = {"": "en-gb", "en": "en-gb", "in": "en-gb", "pt": "pt", "po": "pt"}
+LANGUAGES = {"en": "en-gb", "en-": "en-gb", "eng": "en-gb", "ing": "en-gb", "pt": "pt", "pt-": "pt", "por": "pt"}
 
 
 @dataclass
 class Report:
     added: list[Patient] = field(default_factory=list)
     already_here: list[str] = field(default_factory=list)
+    given_english: list[str] = field(default_factory=list)
 
 
 @transaction.atomic
@@ -43,7 +46,7 @@ def residents_import(*, data: bytes, timezone: str) -> Report:
     if len(table) > MAX_RESIDENTS:
         raise AppError(_("The file has more than %(most)s residents.") % {"most": MAX_RESIDENTS})
     known = {(plain(name), year) for name, year in Patient.objects.values_list("name", "birth_year")}
-    report = Report()
+    report, problems = Report(), []
     for line, first, surname, born, unit, language in zip(table.lines, *map(table.texts, COLUMNS), strict=True):
         name = first if plain(first).endswith(plain(surname)) else f"{first} {surname}"
         try:
@@ -51,11 +54,17 @@ def residents_import(*, data: bytes, timezone: str) -> Report:
             if (plain(name), year) in known:
                 report.already_here.append(name)
                 continue
-            details = {"birth_year": year, "unit": unit[:60], "language": _language(language)}
+            code = LANGUAGES.get(plain(language)[:3])
+            details = {"birth_year": year, "unit": unit[:60], "language": code or settings.LANGUAGE_CODE}
             report.added.append(patient_create(name=name, timezone=timezone, **details))
         except AppError as error:
-            raise AppError(_("Row %(line)s: %(why)s Nobody was added.") % {"line": line, "why": error}) from error
+            problems.append(_("Row %(line)s: %(why)s") % {"line": line, "why": error})
+            continue
         known.add((plain(name), year))
+        if language and not code:
+            report.given_english.append(name)
+    if problems:
+        raise AppError(" ".join([_("Nobody was added."), *problems[:MOST_PROBLEMS_SHOWN]]))
     return report
 
 
@@ -63,13 +72,10 @@ def _birth_year(text: str) -> int | None:
     """Only the year is kept, so the order of day and month never matters."""
     if not text:
         return None
-    found = re.search(r"(?<!\d)(18[89]\d|19\d\d|20\d\d)(?!\d)", text)
-    if found and int(found[1]) <= clock.now().year:
-        return int(found[1])
-    raise AppError(_("“%(text)s” has no year of birth in full, such as 1946.") % {"text": text})
-
-
-def _language(text: str) -> str:
-    if plain(text)[:2] not in LANGUAGES:
-        raise AppError(_("The language “%(text)s” is not English or Portuguese.") % {"text": text})
-    return LANGUAGES[plain(text)[:2]]
+    numbers = [int(digits) for digits in re.findall(r"\d{1,8}", text)]
+    # Two digits above 31 can only be a year, and no resident was born in this century's thirties or later.
+    years = [number for number in numbers if 1880 <= number <= clock.now().year]
+    years = years or [1900 + number for number in numbers[:3] if 31 < number < 100]
+    if len(years) != 1:
+        raise AppError(_("“%(text)s” has no clear year of birth. Write it in full, such as 1946.") % {"text": text})
+    return years[0]
