@@ -51,7 +51,7 @@ def person_erase(*, person: Person) -> None:
     patient = person.patient
     contributor_forget(person=person)
     theirs = Media.objects.filter(Q(contributor=person) | Q(id=person.photo_id, origin="portrait"), patient=patient)
-    media = list(theirs.exclude(id=patient.photo_id))
+    media = [one for one in theirs if one.id != patient.photo_id]
     ids = [str(row.id) for row in (person, *media)]
     about = Q(author=person) | Q(media__in=media) | Q(value__id__in=ids) | Q(value__media_id__in=ids)
     claims = list(Claim.objects.filter(about, patient=patient))
@@ -60,8 +60,9 @@ def person_erase(*, person: Person) -> None:
     media_delete(media=media)
     person.delete()
     subjects_refold(claims)
-    Event.objects.filter(id__in={claim.event_id for claim in claims}, state=State.UNFOUNDED, claims=None).delete()
-    Place.objects.filter(id__in={claim.place_id for claim in claims}, lat=None, claims=None, events=None).delete()
+    subject_ids = {claim.subject_id for claim in claims if claim.subject_id}
+    Event.objects.filter(id__in=subject_ids, state=State.UNFOUNDED, claims=None).delete()
+    Place.objects.filter(id__in=subject_ids, lat=None, claims=None, events=None).delete()
     exports_delete(Export.objects.filter(patient=patient))
     job_enqueue("events.follow_claims", patient_id=patient.id)
     transaction.on_commit(_log_empty)

@@ -28,7 +28,8 @@ def pages_of(patient: Patient, pictures: dict[UUID, dict[str, Any]]) -> Iterator
     media = Media.objects.filter(patient=patient, is_removed=False).prefetch_related("people")
     loose = media.exclude(events__in=Event.objects.filter(patient=patient).listed()).exclude(origin="portrait")
     years = defaultdict(list)
-    for row in (*events, *loose):
+    rows: list[Any] = [*events, *loose]
+    for row in rows:
         shown = [one for one in row.media.all() if not one.is_removed] if isinstance(row, Event) else [row]
         place = row.place if isinstance(row, Event) else None
         marked = (row, *shown, *row.people.all(), *([place] if place else []))

@@ -22,7 +22,7 @@ def content_policy(site: Site) -> str:
 
 def protect(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        site = request.site = Site.load()  # type: ignore[attr-defined,assignment]
+        site = request.site = Site.load()  # type: ignore[assignment]
         if not is_own_host(split_domain_port(request.get_host())[0], site):
             return HttpResponseBadRequest(UNKNOWN_HOST, content_type="text/plain; charset=utf-8")
         response = get_response(request)

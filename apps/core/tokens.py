@@ -1,10 +1,13 @@
 """Secrets for links, devices and the API. They are signed row ids, so none is ever stored."""
 
 import base64
+from typing import TypeVar
 from uuid import UUID
 
+from django.db.models import Model, QuerySet
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+M = TypeVar("M", bound=Model)
 SIGNATURE_BYTES = 17
 
 
@@ -19,3 +22,8 @@ def id_in_token(purpose: str, token: str) -> UUID | None:
     except ValueError:
         return None
     return row_id if constant_time_compare(token, token_for(purpose, row_id)) else None
+
+
+def row_in_token(purpose: str, token: str, rows: QuerySet[M]) -> M | None:
+    row_id = id_in_token(purpose, token)
+    return rows.filter(pk=row_id).first() if row_id else None

@@ -7,7 +7,7 @@ from apps.patients.models import Patient
 def build_demo(job: Job) -> None:
     from apps.dashboard.demo.building import demo_build  # It imports nearly everything, and is needed once.
 
-    for patient in Patient.objects.filter(id=job.patient_id, is_demo=True):
+    if job.patient_id and (patient := Patient.objects.filter(id=job.patient_id, is_demo=True).first()):
         demo_build(patient)
 
 

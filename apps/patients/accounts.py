@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from apps.core.addresses import absolute_url
 from apps.core.errors import AppError
 from apps.core.throttle import attempt_allow, attempts_forget
-from apps.core.tokens import id_in_token
+from apps.core.tokens import row_in_token
 from apps.patients.models import Invitation, Patient, Person, User
 
 INVITATION_LIFE = timedelta(days=7)
@@ -89,7 +89,7 @@ def invitation_url(invitation: Invitation) -> str:
 
 def invitation_open(token: str) -> Invitation | None:
     waiting = Invitation.objects.filter(expires_at__gt=timezone.now())
-    return waiting.filter(id=id_in_token("invitation", token)).first()
+    return row_in_token("invitation", token, waiting)
 
 
 @transaction.atomic
@@ -110,7 +110,8 @@ def invitation_accept(*, invitation: Invitation, password: str, name: str = "", 
     user.save()
     user.api_tokens.all().delete()
     user.patients.add(*patients)
-    Person.objects.filter(id=invitation.person_id).update(user=user)
+    if invitation.person_id:
+        Person.objects.filter(id=invitation.person_id).update(user=user)
     return user
 
 

@@ -1,7 +1,7 @@
 from drf_spectacular.authentication import TokenScheme
 from rest_framework import authentication, exceptions
 
-from apps.core.tokens import id_in_token
+from apps.core.tokens import row_in_token
 from apps.patients.models import ApiToken, User
 
 
@@ -10,11 +10,11 @@ class TokenAuthentication(authentication.TokenAuthentication):
 
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
         tokens = ApiToken.objects.select_related("user").filter(user__is_active=True)
-        if token := tokens.filter(id=id_in_token("api", key)).first():
+        if token := row_in_token("api", key, tokens):
             return token.user, token
         raise exceptions.AuthenticationFailed("This token is not valid.")
 
 
 class _TokenScheme(TokenScheme):  # Defining it adds the scheme to the OpenAPI document.
-    target_class = TokenAuthentication
+    target_class = "apps.patients.api_tokens.TokenAuthentication"
     priority = 1

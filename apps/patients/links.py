@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from apps.core.addresses import absolute_url
 from apps.core.errors import AppError
 from apps.core.jobs import job_enqueue
-from apps.core.tokens import id_in_token
+from apps.core.tokens import row_in_token
 from apps.patients.models import Link, Patient, Person
 
 SCREEN_COOKIE = "screen"
@@ -24,8 +24,8 @@ def open_links() -> QuerySet[Link]:
 
 
 def link_open(token: str, *, screen: bool) -> Link | None:
-    links = open_links().select_related("patient", "person")
-    link = links.filter(id=id_in_token("link", token), person__isnull=screen).first()
+    links = open_links().select_related("patient", "person").filter(person__isnull=screen)
+    link = row_in_token("link", token, links)
     now = timezone.now()
     if link and (link.last_used_at is None or now - link.last_used_at > timedelta(hours=1)):
         Link.objects.filter(id=link.id).update(last_used_at=now)

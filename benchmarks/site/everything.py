@@ -116,8 +116,8 @@ def commands_time(patient_id: str) -> None:
             began = time.perf_counter()
             subprocess.run(
                 [*COMMAND, *map(str, arguments)], check=True, capture_output=True, env=os.environ | variables
-            )  # type: ignore[attr-defined]
-            print(f"{time.perf_counter() - began:8.1f} s  rememberme {arguments[0]}")  # type: ignore[index]
+            )
+            print(f"{time.perf_counter() - began:8.1f} s  rememberme {arguments[0]}")
 
 
 def main(size: str = "", folder: str = "") -> None:

@@ -176,7 +176,8 @@ def main(disk: Path, rounds: int, redis_port: int | None) -> None:
     print(f"{Job.objects.filter(given_up=True).count()} jobs were given up")
     missing, extra = len(fixes - set(track_read(patient).time_s)), track_count(patient) - len(fixes)
     print(f"Fixes: {len(fixes)} acknowledged, {missing} lost, {extra} extra")
-    for name, sent, found in (("Imported outings", days, outings), ("Answers", stories, told)):
+    tallies: list[tuple[str, Any, Any]] = [("Imported outings", days, outings), ("Answers", stories, told)]
+    for name, sent, found in tallies:
         lost, doubled = sum(found[one] == 0 for one in sent), sum(count > 1 for count in found.values())
         print(f"{name}: {len(sent)} acknowledged, {lost} lost, {doubled} doubled")
 

@@ -25,7 +25,7 @@ from apps.patients.models import Patient
 @admin_view
 def status(request: Request) -> HttpResponse:
     failing = list(Job.objects.exclude(error="").order_by("-given_up", "due_at")[:50])
-    names = dict(Patient.objects.filter(id__in={job.patient_id for job in failing}).values_list("id", "name"))
+    names: dict[UUID | None, str] = dict(Patient.objects.values_list("id", "name"))
     links = open_links().select_related("patient", "person").order_by("patient__name", "created_at")
     context = {"checks": checks(), "failing": [(job, names.get(job.patient_id)) for job in failing], "links": links}
     return render(request, "archive/status.html", context)

@@ -22,7 +22,7 @@ def _keep_face(request: Request, patient: Patient, of: Patient | Person) -> None
     """A photo that cannot be read must not cost the rest of the form."""
     try:
         if photo := request.FILES.get("photo"):
-            face_set(patient=patient, of=of, photo=photo)  # type: ignore[arg-type]
+            face_set(patient=patient, of=of, photo=photo)
     except AppError as error:
         messages.error(request, _("The photo was not kept. %(why)s") % {"why": error})
 
