@@ -8,7 +8,7 @@ from apps.patients.models import Patient
 
 
 def name_places(job: Job) -> None:
-    for patient in Patient.objects.filter(id__in=[job.patient_id]):
+    for patient in Patient.objects.filter(id=f"{job.patient_id}"):
         places_suggest(patient=patient)
 
 

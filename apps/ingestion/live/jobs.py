@@ -10,7 +10,7 @@ _FOLDERS = Device.objects.filter(kind=Device.Kind.FOLDER, revoked_at=None)
 
 
 def file_live(job: Job) -> None:
-    for patient in Patient.objects.filter(id__in=[job.patient_id]):
+    for patient in Patient.objects.filter(id=f"{job.patient_id}"):
         inbox_file(patient=patient)
 
 
