@@ -13,7 +13,7 @@ lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
-	$(BIN)/mypy
+	REMEMBERME_DATA_DIR=.mypy_cache/data $(BIN)/mypy
 
 # Pins the ranges in requirements/*.in for every platform.
 lock: .venv/.tools

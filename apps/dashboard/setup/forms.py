@@ -147,3 +147,4 @@ class PersonForm(forms.ModelForm):
 class ResidentsForm(forms.Form):
     file = forms.FileField(label=_("A CSV or Excel file"), widget=forms.FileInput({"accept": ".csv,.xlsx,.txt"}))
     timezone = zone_field()
+    is_mine = forms.BooleanField(label=_("I am one of their carers"), required=False, initial=True)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.core.text import plain
-from apps.patients.models import Patient
+from apps.patients.models import Patient, User
 from apps.patients.services import patient_create
 
 MAX_BYTES = 5 * 2**20
@@ -34,7 +34,7 @@ class Report:
 
 
 @transaction.atomic
-def residents_import(*, data: bytes, timezone: str) -> Report:
+def residents_import(*, data: bytes, timezone: str, carer: User | None) -> Report:
     """All rows or none. It records no consent, which is a decision for each person."""
     from apps.ingestion.tables.table import table_read  # pyarrow is slow to import.
 
@@ -56,7 +56,7 @@ def residents_import(*, data: bytes, timezone: str) -> Report:
                 continue
             code = LANGUAGES.get(plain(language)[:3])
             details = {"birth_year": year, "unit": unit[:60], "language": code or settings.LANGUAGE_CODE}
-            report.added.append(patient_create(name=name, timezone=timezone, **details))
+            report.added.append(patient_create(name=name, timezone=timezone, carer=carer, **details))
         except AppError as error:
             problems.append(_("Row %(line)s: %(why)s") % {"line": line, "why": error})
             continue

@@ -85,7 +85,8 @@ def residents_import(request: Request) -> HttpResponse:
     if form.is_valid():
         try:
             data = form.cleaned_data["file"].read(residents.MAX_BYTES + 1)
-            report = residents.residents_import(data=data, timezone=form.cleaned_data["timezone"])
+            carer = request.user if form.cleaned_data["is_mine"] else None
+            report = residents.residents_import(data=data, timezone=form.cleaned_data["timezone"], carer=carer)
         except AppError as error:
             form.add_error("file", str(error))
     return render(request, "dashboard/setup/residents.html", {"form": form, "report": report})
