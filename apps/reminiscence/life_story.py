@@ -131,6 +131,10 @@ def memory_describe(
     present = set(event.people.all())
     statements = describe(event, when=when, title=title if title != event.title else None, people=set(people) - present)
     statements += [(event, ClaimKind.PERSON, member(one, present=False)) for one in present - set(people)]
+    if when and event.detected_start is None:
+        # So that the library files an old print under the same date. A photo from a camera keeps its own time.
+        prints = event.media.exclude(kind=Media.Kind.AUDIO).exclude(origin=Media.Origin.CAMERA)
+        statements += [statement for one in prints for statement in describe(one, when=when)]
     statements += _story(event, story, voice, own_telling=own_telling)
     if share:
         statements.append((event, ClaimKind.SHARE, {"on": True}))

@@ -34,15 +34,17 @@ def test_one_form_describes_the_photos_and_adds_the_people(patient, as_carer, as
         "With Rosa (your wife) and Zé.",
         "Summer 1968.",
     ]
+    assert Memory.objects.get(id=first).event.media.get().when_text == "summer 1968"
     assert Memory.objects.get(id=second).event.start is None
 
 
 def test_an_unreadable_date_loses_nothing_that_was_typed(patient, as_carer):
     [(memory, _)] = add(as_carer, patient, upload()).context["rows"]
-    form = {"memory": memory.id, f"{memory.id}-title": "Wedding", f"{memory.id}-when": "ages ago"}
+    form = {"memory": memory.id, f"{memory.id}-title": "Wedding", f"{memory.id}-when": "ages ago", "share": "on"}
     page = as_carer.post(url("story_describe", patient), form).content.decode()
     assert "not a date that we can read" in page
     assert 'value="Wedding"' in page
+    assert 'name="share" checked' in page
 
 
 def test_a_snap_of_a_print_is_not_dated_today_and_an_older_date_is_only_offered(patient, as_carer):
