@@ -104,9 +104,8 @@ def main(disk: Path, rounds: int, redis_port: int | None) -> None:
     questions = []
     for number in range(rounds * ANSWERS):
         event, _ = event_add(by=Author(user=carer), patient=patient, when=when_parse("1970"), title=f"Memory {number}")
-        questions.append(
-            Question.objects.create(patient=patient, kind="story", event=event, about_id=event.id, state="sent")
-        )
+        asked = {"kind": "story", "state": "sent", "sent_at": timezone.now()}
+        questions.append(Question.objects.create(patient=patient, event=event, about_id=event.id, **asked))
     site, rng = Site(disk, redis_port), random.Random(1)
     fixes: set[float] = set()
     days, stories = [], []
