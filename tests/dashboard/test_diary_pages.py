@@ -160,3 +160,8 @@ def test_the_day_says_who_they_spoke_with(as_carer, patient, relative):
     origin = Import.objects.create(patient=patient)
     Exchange.objects.create(patient=patient, origin=origin, person=relative, at=NOON, kind="call")
     assert "Spoke with Maria" in as_carer.get(url(patient, "day", NOON.date())).text
+
+
+def test_only_events_near_in_time_are_offered_for_merging(as_carer, patient):
+    event, near, _far = (make_event(patient, NOON - timedelta(days=days)) for days in (0, 1, 4))
+    assert as_carer.get(url(patient, "event", event)).context["neighbours"] == [near]

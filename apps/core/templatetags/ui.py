@@ -25,7 +25,7 @@ register = template.Library()
 TONES = 5
 
 
-def page_state(context: Context) -> dict[str, Any]:
+def page_state(context: Context) -> dict[Any, Any]:
     """What tags remember for the length of one page, across includes."""
     return context.render_context.dicts[0]
 

@@ -5,9 +5,8 @@ from zoneinfo import ZoneInfo
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from apps.core.dates import FIRST_YEAR, Precision, When, when_parse
+from apps.core.dates import FIRST_YEAR, Precision, When, local_iso, when_parse
 from apps.dashboard.forms import STORY_LENGTH
-from apps.core.dates import local_iso
 from apps.events.edits import TITLE_LENGTH
 from apps.events.models import Event, Place
 from apps.ontology.place_types import PLACE_TYPES

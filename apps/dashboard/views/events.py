@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -24,6 +25,7 @@ from apps.patients.visibility import Audience, Role, visible
 
 MOST_PICTURES = 60
 NEIGHBOURS = 2
+MERGE_WITHIN = timedelta(days=2)
 LOST_REASONS = ("off_route", "circling")
 
 
@@ -66,6 +68,7 @@ def _rearranging(event: Event) -> dict[str, Any]:
     if not (event.start and event.end):
         return {}
     others = Event.objects.listed().filter(patient=event.patient_id).exclude(id=event.id).select_related("place")
+    others = others.filter(end__gte=event.start - MERGE_WITHIN, start__lte=event.end + MERGE_WITHIN)
     before = others.filter(start__lte=event.start).order_by("-start")[:NEIGHBOURS]
     after = others.filter(start__gt=event.start).order_by("start")[:NEIGHBOURS]
     middle = local(event, event.start + (event.end - event.start) / 2).replace(tzinfo=None)

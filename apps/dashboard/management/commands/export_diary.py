@@ -2,8 +2,8 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from apps.core import commands
 from apps.archive.diary import diary_export
+from apps.core import commands
 from apps.patients.services import patient_named_by
 
 
