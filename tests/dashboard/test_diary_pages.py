@@ -83,6 +83,8 @@ def test_query_counts_do_not_grow_with_the_diary(as_carer, patient):
 
     day = make_day(patient, media=[make_media_row(patient)])
     make_day(patient, NOON - 24 * HOUR, [make_media_row(patient)])
+    for days in range(20, 30):  # Enough that what needs a look is ranked both times.
+        make_event(patient, NOON - timedelta(days=days))
     before = dict(counts())
     for hours in range(6, 10):
         event = make_event(patient, NOON + hours * HOUR, 20, day.cafe, [make_media_row(patient)])
