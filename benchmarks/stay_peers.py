@@ -1,4 +1,4 @@
-"""Runs in the peers' own environment: `python stay_peers.py trackintel|infostop FILE`."""
+"""Runs in the peers' own environment: `python stay_peers.py trackintel|infostop|infostop-step FILE`."""
 
 import sys
 import time
@@ -20,19 +20,23 @@ def trackintel(path: str) -> None:
     print(len(stays))
 
 
-def infostop(path: str) -> None:
-    """Prints CPU seconds at its defaults: of its public call, which also labels places, and of its C++ stay step."""
+def infostop(path: str, *, whole: bool) -> None:
+    """Prints CPU seconds at its defaults: of its public call, which also labels places, or of its C++ stay step."""
     from infostop.models import Infostop, cpputils
 
     table = pd.read_csv(path)
     time_s = (pd.to_datetime(table["time"], utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
     rows = np.column_stack((table["lat"], table["lon"], time_s))
     began = time.process_time()
-    Infostop().fit_predict(rows)
-    between = time.process_time()
-    cpputils.get_stationary_events(rows, 10, 2, 300, 86400, "haversine")
-    print(between - began, time.process_time() - between)
+    if whole:
+        Infostop().fit_predict(rows)
+    else:
+        cpputils.get_stationary_events(rows, 10, 2, 300, 86400, "haversine")
+    print(time.process_time() - began)
 
 
 if __name__ == "__main__":
-    {"trackintel": trackintel, "infostop": infostop}[sys.argv[1]](sys.argv[2])
+    if sys.argv[1] == "trackintel":
+        trackintel(sys.argv[2])
+    else:
+        infostop(sys.argv[2], whole=sys.argv[1] == "infostop")

@@ -45,10 +45,12 @@ def stays(peer: str, path: Path) -> None:
     for interval_s in (1, 60, 15):
         fixes = generated(1_000_000, interval_s)
         write_csv(fixes, path)
-        ours_s = min(detector_s(fixes) for _ in range(3))
-        whole_s, step_s = map(float, timed(peer, PEERS, "infostop", path)[1].split()[-2:])
-        speeds = f"ours {1 / ours_s:.1f}, infostop {1 / whole_s:.2f}, its stay step alone {1 / step_s:.1f}"
-        print(f"A fix every {interval_s} s, in millions a second: {speeds}")
+        seconds = {"ours": min(detector_s(fixes) for _ in range(3))}
+        # Over months of fixes infostop's public call is dominated by labelling places, which would flatter us.
+        for name in ("infostop", "infostop-step") if interval_s == 1 else ("infostop-step",):
+            seconds[name] = float(timed(peer, PEERS, name, path)[1].split()[-1])
+        speeds = ", ".join(f"{name} {1 / taken_s:.1f}" for name, taken_s in seconds.items())
+        print(f"A fix every {interval_s} s, in millions a second: {speeds}", flush=True)
     ours_s, theirs_s = timed(*OURS, "stays", path)[0], timed(peer, PEERS, "trackintel", path)[0]
     print(f"Whole process: {ours_s:.2f} s, trackintel {theirs_s:.1f} s, {theirs_s / ours_s:.1f} times")
 
