@@ -1,7 +1,7 @@
 """Turns card keys into what is shown. Every screen and printout gets its memories here, through `visible`."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -75,14 +75,27 @@ def cards_for(keys: Sequence[str], audience: Audience) -> list[Card]:
     return shown
 
 
-def card_dress(card: Card, audience: Audience, *, seed: str) -> Card:
-    """For a screen: one picture first, two stories at most, the date, and an invitation. The seed picks them."""
-    turn = zlib.crc32(f"{seed}{card.key}".encode())
-    card.pictures, card.stories = _turned(card.pictures, turn), _turned(card.stories, turn)[:2]
-    dated = telling.when_told(card.when, card.zone, telling.local_today(audience.patient))
-    card.lines = [line for line in (*card.lines, dated) if line]
-    card.invitation = invitation(card.subject, audience.patient.stage, seed=str(turn), name=card.title)
-    return card
+def cards_dress(cards: list[Card], audience: Audience, *, seed: str) -> list[Card]:
+    """For a screen: one picture first, two stories at most, the date, and an invitation.
+
+    The seed picks them, so that a card does not change while it is being looked at.
+    """
+    subjects: Counter[str] = Counter()
+    for card in cards:
+        turn = zlib.crc32(f"{seed}{card.key}".encode())
+        card.pictures, card.stories = _turned(card.pictures, turn), _turned(card.stories, turn)[:2]
+        dated = telling.when_told(card.when, card.zone, telling.local_today(audience.patient))
+        card.lines = [line for line in (*card.lines, dated) if line]
+        card.invitation = invitation(
+            card.subject,
+            audience.patient.stage,
+            turn=zlib.crc32(seed.encode()),
+            repeat=subjects[card.subject],
+            has_picture=bool(card.pictures or card.drawing) and not card.route,
+            name=card.title,
+        )
+        subjects[card.subject] += 1
+    return cards
 
 
 def _turned(items: list[Any], turn: int) -> list[Any]:

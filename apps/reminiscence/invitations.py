@@ -5,7 +5,6 @@ liking; late, they are remarks that need no reply.
 """
 
 import re
-import zlib
 
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
@@ -127,30 +126,29 @@ PLACE_SUBJECTS = {
     "worship": "worship",
 }
 CHAPTER_SUBJECTS = {"childhood": "childhood", "work": "work", "family": "family", "places": "places"}
-# Words of a title, in each language of the product, that mark a festive day.
-FESTIVE_WORDS = (
-    "wedding",
-    "birthday",
-    "party",
-    "christmas",
-    "anniversary",
-    "casamento",
-    "aniversário",
-    "festa",
-    "natal",
-)
+# Words of a title, in each language of the product, that say more than its chapter does.
+TITLE_WORDS = {
+    "celebration": "wedding marrying birthday party christmas dance casamento aniversário festa natal baile",
+    "sea": "sea seaside beach mar praia",
+    "nature": "garden park picnic jardim parque piquenique",
+    "food": "lunch dinner almoço jantar",
+}
 
 
 def subject_of(*, title: str, place_type: str, chapter: str, has_people: bool, has_picture: bool) -> str:
-    if any(word in FESTIVE_WORDS for word in re.findall(r"\w+", title.casefold())):
-        return "celebration"
+    words = set(re.findall(r"\w+", title.casefold()))
+    by_title = next((subject for subject, marks in TITLE_WORDS.items() if words & set(marks.split())), None)
     lineage = reversed(place_types.lineage(place_type))
     by_place = next((PLACE_SUBJECTS[key] for key in lineage if key in PLACE_SUBJECTS), None)
     fallback = "company" if has_people else "picture" if has_picture else "outing"
-    return CHAPTER_SUBJECTS.get(chapter) or by_place or fallback
+    return by_title or CHAPTER_SUBJECTS.get(chapter) or by_place or fallback
 
 
-def invitation(subject: str, stage: str, *, seed: str, name: str = "") -> str:
-    """The same seed gives the same words, so that a card does not change while it is being looked at."""
+def invitation(
+    subject: str, stage: str, *, turn: int, repeat: int = 0, has_picture: bool = False, name: str = ""
+) -> str:
+    """`turn` picks the words; `repeat` counts the session's earlier cards on this subject, so that they differ."""
     options = INVITATIONS[subject][STAGES.index(stage)]
-    return str(options[zlib.crc32(seed.encode()) % len(options)]) % {"name": name}
+    if repeat >= len(options) and has_picture:
+        options = INVITATIONS["picture"][STAGES.index(stage)]
+    return str(options[(turn + repeat) % len(options)]) % {"name": name}

@@ -122,6 +122,8 @@ def newsletter(patient: Patient, *, days: int, for_family: bool) -> bytes:
     span = capfirst(
         _("%(first)s to %(last)s") % {"first": format_date(first, _("j F")), "last": format_date(last, _("j F Y"))}
     )
-    return book.newsletter(
-        content.Masthead(title, str(span), patient.language, title), (_entry(card, 1) for card in cards)
-    )
+    entries = [_entry(card, 1) for card in cards]
+    brief = [f"{one.title}: {one.caption}" for one in entries if not (one.pictures or one.stories)]
+    entries = [one for one in entries if one.pictures or one.stories]
+    entries += [content.Entry(_("In brief"), "\n".join(brief))] if brief else []
+    return book.newsletter(content.Masthead(title, str(span), patient.language, title), entries)

@@ -11,7 +11,7 @@ from apps.core.errors import AppError
 from apps.core.jobs import job_enqueue
 from apps.patients.models import Patient, User
 from apps.patients.visibility import Audience, Role
-from apps.reminiscence.cards import Card, card_dress, cards_for
+from apps.reminiscence.cards import Card, cards_dress, cards_for
 from apps.reminiscence.choices import ids_in, resting
 from apps.reminiscence.composing import compose
 from apps.reminiscence.models import Response, Session, Showing
@@ -34,7 +34,7 @@ def session_cards(session: Session, audience: Audience) -> list[Card]:
     by_key = {card.key: card for card in cards}
     stops = {pk: by_key[f"event:{pk}"] for pk in ids_in(session.cards, "route") if f"event:{pk}" in by_key}
     steps = [step for step in route_cards(stops, audience) if step.key not in at_rest] if stops else []
-    return [card_dress(card, audience, seed=str(session.id)) for card in cards + steps]
+    return cards_dress(cards + steps, audience, seed=str(session.id))
 
 
 @transaction.atomic

@@ -60,7 +60,8 @@ def test_the_late_stage_is_asked_nothing():
 def test_the_invitation_fits_the_place_and_the_stage():
     subject = subject_of(title="", place_type="bakery", chapter="", has_people=True, has_picture=True)
     assert subject == "food"
-    assert invitation(subject, "middle", seed="a").startswith("Do you prefer")
+    assert invitation(subject, "middle", turn=0).startswith("Do you prefer")
+    assert len({invitation(subject, "early", turn=7, repeat=n, has_picture=True) for n in range(5)}) == 5
 
 
 def test_every_prompt_has_a_picture_and_a_translation(settings):

@@ -7,7 +7,7 @@ from .content import Masthead, Section
 from .sheet import ACCENT, BODY, LABEL, LARGE, MARGIN_MM, TITLE, Sheet, Style
 
 GUTTER_MM = 9
-BLANK_MM = 14
+BLANK_LINE_MM = 7
 PHOTO_MM = 52
 
 
@@ -21,16 +21,36 @@ def fact_sheet(masthead: Masthead, lead: Section | None, sections: Sequence[Sect
     width, top = (sheet.epw - GUTTER_MM) / 2, sheet.y
     for size_pt in (13, 12, 11, 10, 9, 8):
         style = replace(BODY, size_pt=size_pt)
-        heights = [11 + (sheet.height_of(one.text, style, width) or BLANK_MM) for one in sections]
-        split = min(range(len(sections) + 1), key=lambda at: max(sum(heights[:at]), sum(heights[at:])))
-        if top + max(sum(heights[:split]), sum(heights[split:])) <= sheet.page_break_trigger:
-            for left, column in ((MARGIN_MM, sections[:split]), (MARGIN_MM + width + GUTTER_MM, sections[split:])):
+        columns, height = _shared_out(sheet, sections, style, width)
+        if top + height <= sheet.page_break_trigger:
+            for left, column in zip((MARGIN_MM, MARGIN_MM + width + GUTTER_MM), columns, strict=True):
                 sheet.set_xy(left, top)
                 _column(sheet, column, style, width)
             break
     else:
-        _column(sheet, sections, BODY, sheet.epw)
+        for section in sections:
+            if sheet.will_page_break(25):
+                sheet.add_page()
+            _column(sheet, [section], BODY, sheet.epw)
     return sheet.finish()
+
+
+def _blank_lines(style: Style) -> int:
+    return 2 if style.size_pt > 10 else 1
+
+
+def _shared_out(
+    sheet: Sheet, sections: Sequence[Section], style: Style, width: float
+) -> tuple[list[list[Section]], float]:
+    """Each section goes to the shorter column. Also returns the taller one's height."""
+    columns: list[list[Section]] = [[], []]
+    heights = [0.0, 0.0]
+    for section in sections:
+        shorter = heights.index(min(heights))
+        columns[shorter].append(section)
+        text_mm = sheet.height_of(section.text, style, width) or BLANK_LINE_MM * _blank_lines(style)
+        heights[shorter] += sheet.height_of(section.title, LABEL, width) + text_mm + 3.5
+    return columns, max(heights) - 4
 
 
 def _head(sheet: Sheet, masthead: Masthead) -> None:
@@ -63,7 +83,7 @@ def _column(sheet: Sheet, sections: Sequence[Section], style: Style, width: floa
     for section in sections:
         sheet.say(section.title, LABEL, width=width, after_mm=1)
         sheet.say(section.text, style, width=width)
-        for _ in range(0 if section.text else 2):
-            sheet.y += BLANK_MM / 2
+        for _ in range(0 if section.text else _blank_lines(style)):
+            sheet.y += BLANK_LINE_MM
             sheet.rule(sheet.x, width)
         sheet.y += 4
