@@ -15,7 +15,7 @@ from apps.core.errors import AppError
 from apps.events.models import Event, Place
 from apps.media.models import Media
 from apps.patients.models import Patient, Person
-from apps.patients.visibility import Audience, visible
+from apps.patients.visibility import Audience, Role, visible
 from apps.reminiscence.algorithms.day_parts import moment
 from apps.reminiscence.models import Chapter, Memory, Response, Showing, Song
 from apps.reminiscence.telling import local_today
@@ -132,6 +132,9 @@ def choices_for(audience: Audience, *, most_people: int, most_places: int) -> li
     if Song.objects.filter(patient=patient).exists():
         choices.append(Choice("music", _("Music"), "music"))
     people = visible(Person.objects.all(), audience).exclude(id__in=ids_in(resting(patient), "person"))
+    if audience.role != Role.COMPANY:
+        # They stay in the memories, but a button with their name would read as an offer to see them.
+        people = people.filter(has_died=False)
     for person in people.annotate(times=Count("events")).order_by("-times", "name")[:most_people]:
         if person.times or person.photo_id:
             choices.append(Choice(f"person:{person.id}", person.name, "user-round", person))

@@ -7,14 +7,36 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from apps.core.dates import Precision, When
+from apps.core.text import plain
 from apps.media.models import Media
 from apps.patients.models import Patient, Person
 from apps.reminiscence.models import Profile
 
 # A relationship that starts like this already says whose it is.
 OWNED = ("a", "an", "the", "his", "her", "their", "my", "our", "your")
+# The usual relationships are said in the person's language, in whichever one they were typed.
+_KIN = {
+    "wife esposa mulher": gettext_lazy("your wife"),
+    "husband marido": gettext_lazy("your husband"),
+    "daughter filha": gettext_lazy("your daughter"),
+    "son filho": gettext_lazy("your son"),
+    "mother mae": gettext_lazy("your mother"),
+    "father pai": gettext_lazy("your father"),
+    "sister irma": gettext_lazy("your sister"),
+    "brother irmao": gettext_lazy("your brother"),
+    "granddaughter neta": gettext_lazy("your granddaughter"),
+    "grandson neto": gettext_lazy("your grandson"),
+    "niece sobrinha": gettext_lazy("your niece"),
+    "nephew sobrinho": gettext_lazy("your nephew"),
+    "daughter-in-law nora": gettext_lazy("your daughter-in-law"),
+    "son-in-law genro": gettext_lazy("your son-in-law"),
+    "friend": gettext_lazy("your friend"),
+    "neighbour": gettext_lazy("your neighbour"),
+}
+KIN = {word: said for words, said in _KIN.items() for word in words.split()}
 FRESH_COPY = timedelta(days=90)
 
 
@@ -25,6 +47,8 @@ def local_today(patient: Patient) -> date:
 def relation(person: Person) -> str:
     """It has no verb, so it neither hides nor announces a death."""
     words = person.relationship.strip()
+    if plain(words) in KIN:
+        return str(KIN[plain(words)])
     if not words or words.split()[0].lower() in OWNED or "'" in words or "’" in words:
         return words
     return _("your %(relationship)s") % {"relationship": words[0].lower() + words[1:]}

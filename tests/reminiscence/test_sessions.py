@@ -111,6 +111,9 @@ def test_a_death_is_neither_hidden_nor_announced(patient, as_screen):
     wife = make_person(patient, "Rosa", relationship="Wife", has_died=True, agreed_words="She is at peace.")
     page = alone(as_screen, f"person:{wife.id}")
     assert page.context["cards"][0].lines == ["Your wife."]
+    remember(patient, "Wedding", people=[wife])
+    assert b"Rosa" in alone(as_screen, "story").content
+    assert b"Rosa" not in as_screen.get(url("screen_home")).content
     assert not any(word in page.content.decode() for word in ("died", "at peace", "say to Rosa"))
 
 

@@ -76,5 +76,5 @@ def test_the_persons_pages_are_in_their_language(patient, relative, as_screen):
     patient.save()
     remember(patient, "Casamento", "summer 1968", people=[relative])
     session = alone(as_screen, "story").content.decode()
-    assert all(words in session for words in ("Com Maria", "Verão de 1968", "Seguinte"))
+    assert all(words in session for words in ("Com Maria (a sua filha)", "Verão de 1968", "Seguinte"))
     assert "Sábado de manhã" in as_screen.get(url("screen_today")).content.decode()
