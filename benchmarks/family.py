@@ -70,8 +70,9 @@ def make_gaps(rng: random.Random, family: list[Member]) -> list[Fact]:
             value = worth.event_worth(
                 visits=visits[place], age_days=0, duration_s=rng.uniform(900, 9000), has_picture=False
             )
+            outing = len(facts)
             for _ in range(rng.choice([1, 2])):
-                gap = Gap(len(facts), value, is_recent=True, place=place, present=present)
+                gap = Gap(len(facts), value, is_recent=True, subject=outing, place=place, present=present)
                 facts.append(Fact(gap, week, frozenset(came | heard)))
         for _ in range(2):
             year = rng.randrange(1955, 2005)

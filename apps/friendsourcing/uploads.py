@@ -38,7 +38,7 @@ def uploads_store(*, person: Person, files: Sequence[File]) -> tuple[list[Media]
         try:
             kept.append(upload_store(patient=person.patient, file=file, name=file.name or "", contributor=person))
         except AppError as error:
-            refusals.append(f"{file.name}: {error}")
+            refusals.append(_("“%(file)s” could not be added.") % {"file": file.name} + f" {error}")
     return list(dict.fromkeys(kept)), refusals
 
 

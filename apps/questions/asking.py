@@ -16,7 +16,7 @@ from apps.patients.links import open_links
 from apps.patients.models import Patient, Person
 from apps.questions.algorithms import choosing, worth
 from apps.questions.algorithms.choosing import Gap, Relative
-from apps.questions.kinds.base import is_recent
+from apps.questions.kinds.base import RECENT_FOR, is_recent
 from apps.questions.models import OPEN_STATES, Ask, Preferences, Question
 from apps.questions.states import askable, family_questions, questions_mark_sent
 
@@ -41,6 +41,8 @@ def _has_budget(person: Person) -> bool:
 
 def asks_plan(*, patient: Patient) -> None:
     people = [one for one in relatives_of(patient) if not Preferences.of(one).is_unsubscribed]
+    for person in people:
+        _misplaced_drop(person)
     if not any(map(_has_budget, people)) or patient.memorial or Site.load().paused:
         return
     now = timezone.now()
@@ -52,17 +54,34 @@ def asks_plan(*, patient: Patient) -> None:
         _put(choosing.plan(gaps, relatives), is_seen=False)
 
 
-def asks_top_up(*, person: Person, extra: int = 0) -> None:
-    """For a relative who has opened their page: what is left of their week, or more if they ask for it."""
+def asks_top_up(*, person: Person) -> None:
+    """For a relative who has opened their page: what is left of their week, whoever else has been asked."""
     patient = person.patient
-    if not extra and (patient.memorial or Preferences.of(person).is_unsubscribed or not _has_budget(person)):
+    _misplaced_drop(person)
+    if patient.memorial or Preferences.of(person).is_unsubscribed or not _has_budget(person):
         return
     if questions := list(askable(patient).exclude(asks__person=person)):
         with transaction.atomic():
-            gaps, (relative,) = _situation(patient, [person], questions)
-            relative.budget = extra or relative.budget
-            min_chance = 0 if extra else choosing.MIN_CHANCE
-            _put([(gap, relative) for gap in choosing.best_for(relative, gaps, min_chance=min_chance)], is_seen=True)
+            gaps, relatives = _situation(patient, [person], questions)
+            _put(choosing.plan([replace(gap, awaited=frozenset()) for gap in gaps], relatives), is_seen=True)
+
+
+def question_beyond_budget(person: Person) -> Any:
+    """The next question for someone who asks for another, or None."""
+    with transaction.atomic():
+        questions = list(askable(person.patient).exclude(asks__person=person))
+        gaps, (relative,) = _situation(person.patient, [person], questions)
+    return next((gap.key for gap in choosing.ranked_for(relative, gaps)), None)
+
+
+def _misplaced_drop(person: Person) -> None:
+    """A link is often made before anyone says that its holder lives far away. They get that budget back."""
+    recent = Ask.objects.filter(person=person, question__event__start__gt=timezone.now() - RECENT_FOR)
+    if person.lives_nearby or recent.filter(knew=True).exists():
+        return
+    theirs = Q(question__event__people=person) | Q(question__event__place__events__people=person)
+    if misplaced := set(recent.filter(knew=None)) - set(recent.filter(theirs)):
+        Ask.objects.filter(id__in=[ask.id for ask in misplaced]).delete()
 
 
 def questions_for(person: Person) -> QuerySet[Question]:
@@ -121,6 +140,9 @@ def _situation(patient: Patient, people: list[Person], questions: list[Question]
             awaited[ask.question_id].add(ask.person_id)
         if relative := relatives.get(ask.person_id):
             relative.budget -= now - ask.created_at < WEEK
+            is_listed = ask.knew is None and ask.question.is_open and now - ask.created_at < LISTED_FOR
+            if is_listed and ask.question_id in gaps:
+                relative.spared.add(gaps[ask.question_id].subject)
             # A question that someone else answered first was not ignored.
             if ask.question_id in gaps and not is_awaited and (ask.knew is not None or not ask.question.is_settled):
                 relative.learn(gaps[ask.question_id], knew=ask.knew)
@@ -149,6 +171,7 @@ def _as_gaps(questions: list[Question]) -> dict[UUID, Gap]:
                 key=question,
                 worth=question.worth * (1 if question.is_open else worth.SECOND_OPINION_FACTOR),
                 is_recent=is_recent(question.subject),
+                subject=question.subject.id,
                 year=start.year if start else None,
                 place=its_place,
                 present=frozenset(present[question.event_id]),

@@ -49,8 +49,8 @@ def test_not_knowing_passes_it_on_and_a_keen_relative_can_ask_for_more(patient, 
     question_of(outing(patient), "where")
     for card in client.get(url("home")).context["cards"]:
         client.post(url("question", card.question.id), {"pass": "yes"})
-    assert (Ask.objects.filter(knew=False).count(), client.get(url("home")).context["cards"]) == (3, [])
-    assert len(client.post(url("another"), follow=True).context["cards"]) == 1
+    assert (Ask.objects.filter(knew=False).count(), client.get(url("home")).context["cards"]) == (1, [])
+    assert client.post(url("another"), follow=True).context["card"].question.kind == "who"
 
 
 def test_bad_input_is_explained_and_sending_twice_counts_once(patient, client, url):

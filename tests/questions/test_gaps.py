@@ -81,17 +81,28 @@ def test_a_withdrawn_question_is_not_made_again(patient):
 
 
 def test_a_long_history_floods_nobody_and_the_rare_outing_comes_first(patient, monkeypatch):
-    monkeypatch.setattr(gaps, "MOST_WAITING", 10)
+    monkeypatch.setattr(gaps, "MOST_WAITING", 12)
     shop = make_place(patient, "The shop")
     for days in range(1, 20):
         make_event(patient, days_ago(days), place=shop, shared=True)
     rare, maria = outing(patient, days=6), invited(patient, "Maria")
     questions_make(patient=patient)
-    assert Question.objects.count() == 10
+    assert Question.objects.count() == 12
     for _ in range(2):
         asks_plan(patient=patient)
         asks_top_up(person=maria)
-    assert [question.event for question in questions_for(maria)] == [rare] * 3
+    first, *others = [question.event for question in questions_for(maria)]
+    assert (first, len({first, *others}), len(others)) == (rare, 3, 2)
+
+
+def test_someone_who_turns_out_to_live_far_away_is_relieved_of_outings(patient):
+    rui = invited(patient, "Rui")
+    question_of(outing(patient, days=540), "where")
+    asks_plan(patient=patient)
+    assert len(questions_for(rui)) == 1
+    rui.lives_nearby = False
+    asks_top_up(person=rui)
+    assert not Ask.objects.exists()
 
 
 def test_recent_events_go_to_those_nearby_and_the_past_to_those_who_knew_it(patient):

@@ -21,7 +21,7 @@ from apps.friendsourcing.uploads import uploads_store
 from apps.patients.access import Request, go_back, relative_view
 from apps.patients.models import Link, Person
 from apps.patients.visibility import Audience, visible
-from apps.questions.asking import LISTED_FOR, asks_top_up, questions_for
+from apps.questions.asking import LISTED_FOR, asks_top_up, question_beyond_budget, questions_for
 from apps.questions.kinds import Choice, Reply
 from apps.questions.models import Preferences, Question
 from apps.questions.scenes import Scene, with_scenes
@@ -71,8 +71,8 @@ def home(request: Request, link: Link) -> HttpResponse:
 @relative_view
 @require_POST
 def another(request: Request, link: Link) -> HttpResponse:
-    asks_top_up(person=reader(link), extra=1)
-    return to_home(link)
+    following = question_beyond_budget(reader(link))
+    return redirect("friendsourcing:question", link.token, following.id) if following else to_home(link)
 
 
 @relative_view

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 # Chances of knowing before anything is learned about a person.
 WAS_THERE = 0.95
 NEARBY = 0.4
-UNSTATED = 0.3
 FAR_AWAY = 0.04
 KNEW_THE_PAST = 0.5
 BEFORE_THEIR_TIME = 0.08
@@ -24,6 +23,8 @@ class Gap:
     key: Hashable
     worth: float
     is_recent: bool
+    # The event or picture. Its gaps are put to a person one at a time.
+    subject: Hashable | None = None
     year: int | None = None
     place: Hashable | None = None
     present: frozenset[Hashable] = frozenset()
@@ -46,8 +47,10 @@ class Relative:
     key: Hashable
     budget: int
     trust: float
-    lives_nearby: bool | None = None
+    lives_nearby: bool = True
     known_since_year: int | None = None
+    # Subjects that they have a question waiting about, or have said that they know nothing of.
+    spared: set[Hashable] = field(default_factory=set)
     replied: int = 0
     ignored: int = 0
     replies_by_topic: Counter[Hashable] = field(default_factory=Counter)
@@ -59,6 +62,8 @@ class Relative:
             self.ignored += 1
             return
         self.replied += 1
+        if not knew and gap.subject is not None and self.key not in gap.present:
+            self.spared.add(gap.subject)
         # Knowing about an outing that one was on says nothing about the others.
         if self.key not in gap.present:
             self.replies_by_topic.update(gap.topics)
@@ -71,7 +76,7 @@ class Relative:
 
 def _expectation(relative: Relative, gap: Gap) -> float:
     if gap.is_recent:
-        return {True: NEARBY, None: UNSTATED, False: FAR_AWAY}[relative.lives_nearby]
+        return NEARBY if relative.lives_nearby else FAR_AWAY
     if gap.year is None or relative.known_since_year is None:
         return NEARBY
     return KNEW_THE_PAST if relative.known_since_year <= gap.year else BEFORE_THEIR_TIME
@@ -106,31 +111,33 @@ def plan(
     heap = []
     for r, relative in enumerate(relatives):
         for g, gap in enumerate(gaps if relative.budget > 0 else ()):
-            if relative.key not in gap.asked:
+            if relative.key not in gap.asked and gap.subject not in relative.spared:
                 knows = chance_of_knowing(relative, gap)
                 heap.append((-_gain(gap, relative, knows * still_open[g]), g, r, knows, waiting[g]))
     heapq.heapify(heap)
-    pairs = []
+    pairs, taken = [], set()
     while heap:
         _, g, r, knows, waiting_then = heapq.heappop(heap)
         if left[r] <= 0 or waiting[g] >= MAX_ASKED_AT_ONCE or knows * still_open[g] < min_chance:
+            continue
+        if gaps[g].subject is not None and (r, gaps[g].subject) in taken:
             continue
         if waiting_then != waiting[g]:
             heapq.heappush(heap, (-_gain(gaps[g], relatives[r], knows * still_open[g]), g, r, knows, waiting[g]))
             continue
         pairs.append((gaps[g], relatives[r]))
+        taken.add((r, gaps[g].subject))
         left[r] -= 1
         waiting[g] += 1
         still_open[g] *= 1 - knows * relatives[r].willingness
     return pairs
 
 
-def best_for(relative: Relative, gaps: Iterable[Gap], *, min_chance: float) -> list[Gap]:
-    """For someone who has come to help: the gaps that they are best placed to fill, whoever else was asked."""
-    return heapq.nlargest(
-        relative.budget,
-        (gap for gap in gaps if relative.key not in gap.asked and chance_of_knowing(relative, gap) >= min_chance),
-        key=lambda gap: gap.worth * chance_of_knowing(relative, gap) / (1 + len(gap.awaited)),
+def ranked_for(relative: Relative, gaps: Iterable[Gap]) -> list[Gap]:
+    """For someone who asks for more: every gap not yet put to them, those that they are best placed to fill first."""
+    return sorted(
+        (gap for gap in gaps if relative.key not in gap.asked),
+        key=lambda gap: (gap.subject in relative.spared, -gap.worth * chance_of_knowing(relative, gap)),
     )
 
 
