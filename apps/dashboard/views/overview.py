@@ -49,7 +49,7 @@ def overview(request: Request, patient: Patient) -> HttpResponse:
         **_moments(patient),
         "to_look_at": events_to_look_at(patient, LOOKS_ON_OVERVIEW),
         "family": family_overview(patient),
-        "notices": open_notices(patient)[:3],
+        "notices": list(open_notices(patient).defer("evidence")),
         "phones": phone_statuses(patient),
         "is_paused": current_pause(patient) is not None,
         "offers": setup_offers(request.user, patient, request.site),
