@@ -58,11 +58,14 @@ def event_change(
 
 
 def events_accept(*, by: Author, events: Iterable[Event], share: bool) -> UUID:
-    """Sharing many at once passes over any that waits for a decision of its own, or was kept from the family."""
+    """Sharing many at once passes over any that waits for a decision of its own, or was kept from the family.
+
+    One that is still to be checked counts as waiting: sharing it would release it even if it proved to be a clinic.
+    """
     statements = []
     for event in events:
         statements.append(confirming(event))
-        if share and not event.is_held and not event.is_ongoing and event.share is None:
+        if share and event.is_screened and not event.is_held and not event.is_ongoing and event.share is None:
             statements.append((event, ClaimKind.SHARE, {"on": True}))
     return claims_add(by=by, statements=statements)
 

@@ -153,3 +153,17 @@ def test_the_calendar_suggests_and_one_tap_accepts(as_carer, patient, relative):
     as_carer.post(url(patient, "event_follow_plan", event))
     event.refresh_from_db()
     assert (event.title, list(event.people.all()), event.is_confirmed) == ("Tea with Maria", [relative], True)
+
+
+def test_sharing_many_passes_over_an_outing_that_is_still_to_be_checked(as_carer, patient):
+    checked, fresh = make_event(patient), make_event(patient, NOON + 2 * HOUR, is_screened=False)
+    as_carer.post(url(patient, "confirm"), {"event": [checked.id, fresh.id], "share": "yes"})
+    assert list(Event.objects.order_by("start").values_list("is_confirmed", "share")) == [(True, True), (True, None)]
+
+
+def test_a_typed_place_is_no_longer_suggested_once_its_event_is_undone(as_carer, patient):
+    page = url(patient, "event_add")
+    response = as_carer.post(page, {"roughly": "1968", "place": "Chruch hall"})
+    assert list(as_carer.get(page).context["place_names"]) == ["Chruch hall"]
+    as_carer.post(url(patient, "undo", Claim.objects.get(kind="happened").action_id))
+    assert (response.status_code, list(as_carer.get(page).context["place_names"])) == (302, [])

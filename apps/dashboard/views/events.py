@@ -2,7 +2,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -81,6 +81,8 @@ def _rearranging(event: Event) -> dict[str, Any]:
 
 def _form_page(request: Request, form: EventForm) -> HttpResponse:
     places = Place.objects.filter(patient=request.patient, merged_into=None).exclude(name="")
+    # A place that was only typed lasts as long as an event is there.
+    places = places.filter(Q(lat__isnull=False) | Exists(Event.objects.active().filter(place=OuterRef("pk"))))
     context = {"form": form, "event": form.event, "place_names": places.order_by("name").values_list("name", flat=True)}
     return render(request, "dashboard/event_form.html", context)
 
