@@ -18,6 +18,7 @@ from apps.patients.models import Patient, Person
 
 WHEN_FIELDS = {"day", "last_day", "start", "end", "roughly"}
 STORY_LENGTH = 10_000
+LAST_YEAR = 2200
 
 
 def time_field(label: Any, *, required: bool = False) -> forms.TimeField:

@@ -14,7 +14,7 @@ RANKING_KEPT_S = 600
 
 def events_to_look_at(patient: Patient, limit: int) -> list[Event]:
     """What waits for a decision takes up to half of the list, so that neither kind crowds out the other."""
-    held = diary.listed_events(patient).filter(is_held=True, is_ongoing=False).order_by("-start")
+    held = diary.listed_events(patient).filter(is_held=True, is_ongoing=False).order_by(*diary.NEWEST_FIRST)
     held_ids = list(held.values_list("id", flat=True)[:limit])
     ids = [*held_ids[: limit // 2], *_most_instructive(patient, limit), *held_ids[limit // 2 :]]
     return diary.shown_in_order(ids[:limit])

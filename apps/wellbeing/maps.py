@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from apps.core import geojson
 from apps.core.fixes import Fixes
+from apps.core.geojson import Feature
 from apps.events.models import Place
 from apps.ontology.place_types import HOME
 from apps.patients.models import Patient
@@ -17,7 +18,6 @@ from apps.wellbeing.models import Route
 from apps.wellbeing.trips import Judged
 
 MOST_POINTS = 400  # of one line
-Feature = dict[str, Any]
 
 
 def _line(lat: Any, lon: Any, **properties: Any) -> Feature:

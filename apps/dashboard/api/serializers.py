@@ -6,14 +6,13 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from apps.core.dates import FIRST_YEAR, Precision, When, local_iso, when_parse
-from apps.dashboard.forms import STORY_LENGTH
+from apps.dashboard.forms import LAST_YEAR, STORY_LENGTH
 from apps.events.edits import TITLE_LENGTH
 from apps.events.models import Event, Place
 from apps.ontology.place_types import PLACE_TYPES
 from apps.patients.models import Level, Person
 
 MOST_IDS = 500
-LAST_YEAR = 2200
 
 
 class MomentField(serializers.DateTimeField):

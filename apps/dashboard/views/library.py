@@ -21,9 +21,10 @@ from django.views.decorators.http import require_POST
 from apps.core.dates import FIRST_YEAR, Precision, When
 from apps.core.errors import AppError
 from apps.core.forms import WhenField
+from apps.dashboard.forms import LAST_YEAR
 from apps.dashboard.library import photo_describe, photos_add
 from apps.dashboard.views.library_changes import change
-from apps.dashboard.views.responses import LAST_YEAR, carer, done, page_url
+from apps.dashboard.views.responses import carer, done, page_url
 from apps.events.models import ClaimKind
 from apps.media.copies import play_state
 from apps.media.models import Media

@@ -14,11 +14,11 @@ from django.utils.translation import gettext as _
 from apps.core.dates import FIRST_YEAR
 from apps.core.errors import AppError
 from apps.dashboard.diary import NEWEST_FIRST, shown_in_order
+from apps.dashboard.forms import LAST_YEAR
 from apps.events.claims import Author
 from apps.events.models import Claim, Event
 from apps.patients.access import Request, go_back
 
-LAST_YEAR = 2200
 EVENTS_A_PAGE = 20
 
 
