@@ -27,7 +27,9 @@ def served() -> Iterator[tuple[subprocess.Popen[bytes], int]]:
     """The process and its loopback port. It ends by `kill -9`, which takes the workers with it."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    process = subprocess.Popen([*COMMAND, "serve", "--port", f"{port}"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [*COMMAND, "serve", "--port", f"{port}"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
 
     def is_ready() -> bool:
         try:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from apps.core.dates import Precision, When
-from apps.events.models import ClaimKind, Event, Origin, Place, State
+from apps.events.models import Claim, ClaimKind, Event, Origin, Place, State
 from apps.events.testimony import Testimony
 from apps.media.models import Media
 from apps.ontology.place_types import HOME, is_sensitive
@@ -41,7 +41,9 @@ def event_fold(parts: list[Event], said: Testimony, place_of: PlaceOf) -> Folded
     confident_stay = {Origin.STAY, Origin.VISIT} & set(event.origins) and (event.confidence or 0) >= CONFIDENT
     familiar = confident_stay and place and place.name and not is_sensitive(place.type)
     # A relative who names another place must not thereby release a visit to what may be a clinic.
-    sensitive = any(one.is_held for one in (*detected_places, claimed_place) if one)
+    held = [one for one in (*detected_places, claimed_place) if one and one.is_held]
+    learned = [one.held_since for one in held if one.held_since]
+    learned += [claim.created_at for claim in said.all(ClaimKind.PLACE)[-1:] if claimed_place in held]
     fields = {
         "state": _state(event, own),
         "merged_into_id": None,
@@ -56,8 +58,8 @@ def event_fold(parts: list[Event], said: Testimony, place_of: PlaceOf) -> Folded
         # Giving time at home a title or another place makes it an event.
         "is_background": all(part.detected_background for part in parts) and not (titled or claimed_place),
         "is_ongoing": any(_goes_on(part, said) for part in parts),
-        "is_held": said.holds(sensitive=sensitive),
-        "share": said.value(ClaimKind.SHARE, "on"),
+        "is_held": said.holds(sensitive=bool(held), since=learned),
+        "share": _share(parts, said),
         "visibility": _visibility(parts, said),
     }
     members = {
@@ -76,19 +78,22 @@ def place_fold(parts: list[Place], said: Testimony) -> Folded:
     cleared = named and named.by_carer and claimed_type
     suspect = not cleared and any(part.may_be_sensitive or is_sensitive(part.guess_type) for part in parts)
     sensitive = place_type != HOME and (suspect or is_sensitive(place_type))
+    namings = [claim.created_at for claim in said.all(ClaimKind.NAME) if is_sensitive(claim.value["type"])]
+    held_since = min(namings) if is_sensitive(place_type) else None
     return Folded(
         {
             "merged_into_id": None,
             "name": name,
             "type": place_type,
-            "is_held": said.holds(sensitive=sensitive),
+            "is_held": said.holds(sensitive=sensitive, since=[held_since] if held_since else []),
+            "held_since": held_since,
             "visibility": _visibility(parts, said),
         }
     )
 
 
 def media_fold(media: Media, said: Testimony) -> Folded:
-    dated = said.last(ClaimKind.TIME)
+    dated = said.dated()
     detected = When(media.detected_start, media.detected_end, media.detected_precision)
     when = When.from_json(dated.value) if dated else detected
     kept = said.value(ClaimKind.HAPPENED, "yes")
@@ -130,8 +135,7 @@ def _state(event: Event, own: Testimony) -> State:
 def _when(parts: list[Event], said: Testimony) -> When:
     """The span of all parts, unless the time was set after the last merge."""
     whens = [_own_when(part, said.about(part)) for part in parts]
-    dated = said.about(parts[0]).last(ClaimKind.TIME)
-    if dated and all(merge.created_at < dated.created_at for merge in said.all(ClaimKind.MERGE)):
+    if _said_of_the_whole(parts, said, ClaimKind.TIME):
         return whens[0]
     known = [when for when in whens if when.start and when.end]
     if not known:
@@ -142,15 +146,28 @@ def _when(parts: list[Event], said: Testimony) -> When:
 
 
 def _own_when(event: Event, own: Testimony) -> When:
-    if dated := own.last(ClaimKind.TIME):
+    if dated := own.dated():
         return When.from_json(dated.value)
     return When(event.detected_start, event.detected_end, event.detected_precision) if event.detected_start else When()
 
 
+def _said_of_the_whole(parts: list[Any], said: Testimony, kind: ClaimKind) -> Claim | None:
+    latest = said.about(parts[0]).last(kind)
+    is_after_merging = latest and all(merge.created_at < latest.created_at for merge in said.all(ClaimKind.MERGE))
+    return latest if is_after_merging else None
+
+
+def _share(parts: list[Event], said: Testimony) -> bool | None:
+    """Merging shares no part that was not shared."""
+    if latest := _said_of_the_whole(parts, said, ClaimKind.SHARE):
+        return latest.value["on"]
+    choices = {said.about(part).value(ClaimKind.SHARE, "on") for part in parts}
+    return False if False in choices else None if None in choices else True
+
+
 def _visibility(parts: list[Any], said: Testimony) -> str:
     """Merging never reveals: the strictest part's level holds until a carer sets one for the whole."""
-    latest = said.about(parts[0]).last(ClaimKind.VISIBILITY)
-    if latest and all(merge.created_at < latest.created_at for merge in said.all(ClaimKind.MERGE)):
+    if latest := _said_of_the_whole(parts, said, ClaimKind.VISIBILITY):
         return latest.value["level"]
     levels = (said.about(part).value(ClaimKind.VISIBILITY, "level", Level.SHOW) for part in parts)
     return max(levels, key=Level.values.index)

@@ -1,6 +1,7 @@
 """Which of several claims counts."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from apps.events.models import Claim, ClaimKind
@@ -22,6 +23,14 @@ class Testimony:
     def last(self, kind: ClaimKind) -> Claim | None:
         return next((claim for claim in reversed(self.claims) if claim.kind == kind), None)
 
+    def dated(self) -> Claim | None:
+        """Not knowing a date outranks nothing that is said after it, even when a carer did not know."""
+        last = self.last(ClaimKind.TIME)
+        if last is None or last.value["start"]:
+            return last
+        later = [one for one in self.all(ClaimKind.TIME) if one.value["start"] and one.created_at > last.created_at]
+        return later[-1] if later else last
+
     def value(self, kind: ClaimKind, key: str, default: Any = None) -> Any:
         claim = self.last(kind)
         return claim.value[key] if claim else default
@@ -32,10 +41,10 @@ class Testimony:
         }
         return {member for member, is_present in present.items() if is_present}
 
-    def holds(self, *, sensitive: bool = False) -> bool:
-        """Whether it still waits for a carer's decision."""
+    def holds(self, *, sensitive: bool = False, since: Iterable[datetime] = ()) -> bool:
+        """Whether it still waits for a carer's decision. Each moment in `since` counts as a hold placed then."""
         decisions = [claim.created_at for claim in self.all(ClaimKind.SHARE, ClaimKind.VISIBILITY) if claim.by_carer]
-        holds = [claim.created_at for claim in self.all(ClaimKind.HOLD)]
+        holds = [claim.created_at for claim in self.all(ClaimKind.HOLD)] + list(since)
         if not decisions:
             return sensitive or bool(holds)
         return bool(holds) and max(holds) > max(decisions)

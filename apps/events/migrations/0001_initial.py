@@ -95,6 +95,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_held", models.BooleanField(default=False)),
+                ("held_since", models.DateTimeField(null=True)),
                 (
                     "merged_into",
                     models.ForeignKey(

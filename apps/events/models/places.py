@@ -23,6 +23,8 @@ class Place(PatientRow):
     visibility = models.CharField(max_length=8, choices=Level, default=Level.SHOW)
     # It may be sensitive, and no carer has decided about it.
     is_held = models.BooleanField(default=False)
+    # When it was given a sensitive name. What carers decided about its visits before then, they decided blind.
+    held_since = models.DateTimeField(null=True)
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="merged")
 
     @property
