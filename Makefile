@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/pip install -q
 
 .PHONY: run test lint lock
 
@@ -26,11 +27,11 @@ lock: .venv/.tools
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "RememberMe needs Python 3.11 or newer.")'
 	@echo "Installing into .venv; the first time takes a few minutes."
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install -q -r requirements/base.txt
-	@$(BIN)/pip install -q --no-deps -e .
+	@$(INSTALL) -r requirements/base.txt
+	@$(INSTALL) --no-deps -e .
 	@$(BIN)/python -m compileall -q apps config workers
 	@touch $@
 
 .venv/.tools: .venv/.product requirements/dev.txt
-	@$(BIN)/pip install -q -r requirements/dev.txt
+	@$(INSTALL) -r requirements/dev.txt
 	@touch $@

@@ -11,14 +11,15 @@ from apps.archive.models import Export
 from apps.core.jobs import job_enqueue
 from apps.core.models import Job
 from apps.core.storage import patient_folder
-from apps.events.models import Claim, Event, Place, State
+from apps.events.claims import Author, Subject, claims_add
+from apps.events.models import Claim, ClaimKind, Event, Place, State
 from apps.events.refold import subjects_refold
 from apps.friendsourcing.models import Message
 from apps.friendsourcing.parting import contributor_forget
 from apps.friendsourcing.public_posts import LIVE_STATES
 from apps.media.models import Media
 from apps.media.storing import media_delete
-from apps.patients.models import Patient, Person
+from apps.patients.models import Level, Patient, Person
 
 # Long enough for a job that was running for the patient to have failed and stopped writing files.
 SECOND_SWEEP_S = 600
@@ -49,6 +50,12 @@ def patient_files_erase(patient_id: UUID) -> None:
 def person_erase(*, person: Person) -> None:
     """Removes them, all that they said and sent, their face, and every mention of them by id."""
     patient = person.patient
+    if person.visibility != Level.SHOW:
+        # These were hidden through them, and must not appear because they are gone.
+        hidden: list[Subject] = [*person.events.all(), *person.media.all()]
+        claims_add(
+            by=Author(channel="system"), statements=[(one, ClaimKind.HOLD, {"reason": "erased"}) for one in hidden]
+        )
     contributor_forget(person=person)
     theirs = Media.objects.filter(Q(contributor=person) | Q(id=person.photo_id, origin="portrait"), patient=patient)
     media = [one for one in theirs if one.id != patient.photo_id]

@@ -16,6 +16,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.core.models import Site
@@ -67,6 +68,9 @@ def _open_to(role: str, view: View) -> View:
 
 def _explaining(request: Request, view: View, *args: Any, **kwargs: Any) -> HttpResponseBase:
     try:
+        # PostgreSQL cannot store it, and no keyboard types it.
+        if any("\0" in text for form in (request.GET, request.POST) for _name, texts in form.lists() for text in texts):
+            raise AppError(_("That text holds a character that cannot be saved. Please type it again."))
         return view(request, *args, **kwargs)
     except AppError as error:
         if request.method == "POST" and "Referer" in request.headers and "HX-Request" not in request.headers:

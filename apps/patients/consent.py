@@ -34,7 +34,7 @@ def consent_require(patient: Patient, purpose: str) -> None:
 def consent_record(
     *, patient: Patient, purpose: str, decided_by: str, basis: str = "", review_on: date | None = None
 ) -> Consent:
-    renewed = consents(patient).filter(purpose=purpose).update(ended_at=timezone.now())
+    consents(patient).filter(purpose=purpose).update(ended_at=timezone.now())
     consent = Consent.objects.create(
         patient=patient,
         purpose=purpose,
@@ -42,8 +42,8 @@ def consent_record(
         basis=basis,
         review_on=review_on or timezone.localdate() + REVIEW_AFTER,
     )
-    if purpose == Purpose.LOCATION and not renewed:
-        pause_end(patient=patient)
+    if purpose == Purpose.LOCATION:
+        Pause.objects.filter(patient=patient, is_withdrawal=True, end=None).update(end=timezone.now())
     if purpose == Purpose.FAMILY:
         job_enqueue("questions.ask", patient_id=patient.id)
     return consent
@@ -53,11 +53,11 @@ def consent_record(
 def consent_withdraw(*, patient: Patient, purpose: str) -> None:
     if consents(patient).filter(purpose=purpose).update(ended_at=timezone.now()) and purpose == Purpose.LOCATION:
         # So that a backlog from the time between is still discarded after consent returns.
-        pause_start(patient=patient)
+        Pause.objects.create(patient=patient, start=timezone.now(), is_withdrawal=True)
 
 
 def _current_pauses(patient: Patient) -> QuerySet[Pause]:
-    return Pause.objects.filter(Q(end=None) | Q(end__gt=timezone.now()), patient=patient)
+    return Pause.objects.filter(Q(end=None) | Q(end__gt=timezone.now()), patient=patient, is_withdrawal=False)
 
 
 def current_pause(patient: Patient) -> Pause | None:
@@ -73,14 +73,14 @@ def pause_start(*, patient: Patient, length: timedelta | None = None) -> None:
 
 
 def pause_end(*, patient: Patient) -> None:
-    consent_require(patient, Purpose.LOCATION)
     _current_pauses(patient).update(end=timezone.now())
 
 
 def may_keep(patient: Patient, time_s: NDArray[np.float64], purpose: str = Purpose.LOCATION) -> NDArray[np.bool_]:
     """For each moment, whether what was recorded then may be stored."""
     keep = np.full(np.shape(time_s), has_consent(patient, purpose))
-    for start, end in Pause.objects.filter(patient=patient).values_list("start", "end"):
+    pauses = Pause.objects.filter(Q() if purpose == Purpose.LOCATION else Q(is_withdrawal=False), patient=patient)
+    for start, end in pauses.values_list("start", "end"):
         # Phones report whole seconds.
         keep &= (time_s < int(start.timestamp())) | (time_s > (end.timestamp() if end else np.inf))
     return keep

@@ -124,6 +124,7 @@ def _media(audience: Audience) -> Q:
     kept_back |= Q(Exists(its_events.filter(_kept_back(audience) | Q(is_ongoing=True, is_background=False))))
     if audience.is_outside:
         kept_back |= Q(share__isnull=False, share=False) | _group_photo_without_consent(audience)
+        kept_back |= Q(share=None) & Q(Exists(its_events.filter(share=False)))
     return reason_to_show & ~kept_back
 
 

@@ -100,7 +100,8 @@ def main(disk: Path, rounds: int, redis_port: int | None) -> None:
     carer = User.objects.create(username="carer", name="Carer")
     patient = patient_create(name="Person", timezone="UTC", consent_by="Themselves", carer=carer, auto_share=True)
     token, secret = carer.api_tokens.create(label="faults").token, device_add(patient=patient, kind="owntracks").secret
-    link = relative_link_ensure(person=person_ensure(patient=patient, name="Relative"))
+    # Several, so that none reaches the limit on a link's posts.
+    links = [relative_link_ensure(person=person_ensure(patient=patient, name=f"Relative {n}")) for n in range(10)]
     questions = []
     for number in range(rounds * ANSWERS):
         event, _ = event_add(by=Author(user=carer), patient=patient, when=when_parse("1970"), title=f"Memory {number}")
@@ -131,7 +132,7 @@ def main(disk: Path, rounds: int, redis_port: int | None) -> None:
         return done
 
     def send_answer(number: int) -> bool:
-        url = site.url + reverse("friendsourcing:question", args=[link.token, questions[number].id])
+        url = site.url + reverse("friendsourcing:question", args=[links[number % 10].token, questions[number].id])
         form = {"text": f"Story {number}", "csrfmiddlewaretoken": "x" * 32}
         if done := is_acknowledged(url, 302, data=form, cookies={"csrftoken": "x" * 32}):
             stories.append(form["text"])

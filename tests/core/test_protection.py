@@ -77,3 +77,7 @@ def test_secrets_are_encrypted_in_the_database(carer):
         cursor.execute("SELECT totp_secret FROM patients_user")
         assert "PLAINSECRET" not in cursor.fetchone()[0]
     assert carer.totp_secret == "PLAINSECRET"
+
+
+def test_text_that_no_database_can_store_is_refused(as_carer, patient):
+    assert as_carer.post(reverse("patients:screens", args=[patient.id]), {"label": "a\0b"}).status_code == 400

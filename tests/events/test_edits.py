@@ -87,3 +87,19 @@ def test_a_claim_cannot_attach_another_patients_person(patient):
     event, stranger = make_event(patient), make_person(make_patient("Other"))
     claim_add(by=by_carer(patient), subject=event, kind=ClaimKind.PERSON, **edits.member(stranger))
     assert not event.people.exists()
+
+
+def test_a_relative_can_date_what_a_carer_left_undated(patient, relative):
+    event, _ = edits.event_add(by=by_carer(patient), patient=patient, when=when_parse(""))
+    claim_add(by=Author(person=relative), subject=event, kind=ClaimKind.TIME, **when_parse("1969").to_json())
+    event.refresh_from_db()
+    assert event.when.text("UTC") == "1969"
+
+
+def test_merging_shares_no_unshared_part_and_swallows_nothing_between(patient):
+    first, middle, last = (make_event(patient, NOON + timedelta(hours=hours), shared=not hours) for hours in (0, 2, 4))
+    with pytest.raises(AppError, match="between"):
+        edits.events_merge(by=by_carer(patient), events=[first, last])
+    edits.events_merge(by=by_carer(patient), events=[first, middle])
+    first.refresh_from_db()
+    assert first.share is None

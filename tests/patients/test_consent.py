@@ -37,7 +37,8 @@ def test_the_time_without_consent_stays_unrecorded_once_it_returns(patient, as_c
     url = reverse("patients:consent_edit", args=[patient.id, "location"])
     with at(0):
         as_carer.post(url, {"action": "withdraw"})
-        assert as_carer.post(reverse("patients:pause", args=[patient.id]), {"action": "resume"}).status_code == 400
+        as_carer.post(reverse("patients:pause", args=[patient.id]), {"action": "resume"})
+    assert may_keep(patient, np.array([START.timestamp() + 3600]), "family").all()
     assert not has_consent(patient, "location")
     with at(2):
         as_carer.post(url, {"decided_by": "Artur", "basis": "own", "review_on": "2099-01-01"})

@@ -1,5 +1,6 @@
 import pytest
 
+from apps.archive.erasure import person_erase
 from apps.events import edits
 from apps.events.claims import Author, claim_add, claims_add
 from apps.events.models import ClaimKind, Event
@@ -78,3 +79,27 @@ def test_a_relative_sees_their_own_picture_before_review(patient, relative):
 
 def test_no_audience_sees_another_patients_rows(outing):
     assert not visible(Event.objects.all(), Audience(make_patient("Other"), Role.CARER)).exists()
+
+
+def test_sharing_an_unnamed_outing_does_not_share_the_clinic_that_it_turns_out_to_be(patient):
+    event = make_event(patient, place=make_place(patient), confirmed=True, shared=True)
+    edits.place_name(by=by_carer(patient), place=event.place, name="Oncology", place_type="clinic")
+    assert who_sees(event) == {Role.CARER}
+    edits.events_share(by=by_carer(patient), events=[event])
+    edits.place_name(by=by_carer(patient), place=event.place, name="Oncology day unit", place_type="clinic")
+    assert who_sees(event) == EVERYONE
+
+
+def test_keeping_an_event_from_the_family_keeps_its_chosen_pictures_too(carer):
+    patient = make_patient(carer=carer, auto_share=True)
+    event = make_event(patient, media=[photo := make_media_row(patient)])
+    claim_add(by=by_carer(patient), subject=photo, kind=ClaimKind.HAPPENED, yes=True)
+    edits.events_share(by=by_carer(patient), events=[event], on=False)
+    assert Role.FAMILY not in who_sees(photo)
+
+
+def test_erasing_a_hidden_person_reveals_nothing(patient, outing):
+    edits.visibility_set(by=by_carer(patient), subject=outing["friend"], level="never")
+    outing["friend"].refresh_from_db()
+    person_erase(person=outing["friend"])
+    assert who_sees(outing["event"]) == who_sees(outing["photo"]) == {Role.CARER}

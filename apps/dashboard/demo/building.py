@@ -34,6 +34,8 @@ from apps.questions.kinds import Reply
 from apps.questions.models import OPEN_STATES, Question
 from apps.reminiscence.life_story import memory_describe, picture_add
 from apps.reminiscence.models import Profile, Reminder
+from apps.routines.edits import routines_judge
+from apps.routines.models import Kind, Routine, Verdict
 from workers.runner import run_until_idle
 
 SEED = 7
@@ -41,6 +43,7 @@ DAYS = 56
 # The carer has been through everything older than this, and the family has been asked about the rest.
 RECENT = timedelta(days=10)
 SAME_SPOT_M = 80
+WELL_KEPT = 10
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,8 @@ def demo_build(patient: Patient) -> None:
     _carer_looks(demo)
     run_until_idle(patient.id, leave=[BUILD_JOB])
     _family_answers(demo)
+    usual = Routine.objects.filter(patient=patient, kind=Kind.PLACE, kept_count__gte=WELL_KEPT)
+    routines_judge(patient=patient, routines=usual, verdict=Verdict.CONFIRMED)
 
 
 def _life(patient: Patient) -> Life:

@@ -102,6 +102,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("start", models.DateTimeField()),
                 ("end", models.DateTimeField(null=True)),
+                ("is_withdrawal", models.BooleanField(default=False)),
                 (
                     "patient",
                     models.ForeignKey(

@@ -36,7 +36,9 @@ class Consent(PatientRow):
 
 
 class Pause(PatientRow):
-    """A time whose positions are never kept. Withdrawing consent for location starts one too."""
+    """A time from which nothing recorded is ever kept."""
 
     start = models.DateTimeField()
     end = models.DateTimeField(null=True)
+    # The time for which consent for location was withdrawn. It concerns positions alone.
+    is_withdrawal = models.BooleanField(default=False)

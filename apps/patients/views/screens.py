@@ -14,7 +14,7 @@ from apps.patients.models import Link, Patient
 @carer_view
 def screens(request: Request, patient: Patient) -> HttpResponse:
     if request.method == "POST":
-        label = "".join(filter(str.isprintable, request.POST.get("label", ""))).strip()[:100]
+        label = request.POST.get("label", "").strip()[:100]
         links.screen_link_create(patient=patient, label=label or _("A screen"))
         return redirect("patients:screens", patient.id)
     paired = links.open_links().filter(patient=patient, person=None).order_by("-created_at")
