@@ -1,5 +1,6 @@
 """Claims job rows with a lease, runs them, and removes them last, so that a crash only means a repeat."""
 
+import errno
 import logging
 import threading
 import time
@@ -8,7 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -20,6 +21,7 @@ from workers.pipeline import job_kinds, stage_after
 
 LEASE = timedelta(seconds=30)
 MOST_ATTEMPTS = 8
+PASSING_ATTEMPTS = 4
 FIRST_RETRY_S = 5
 HEARTBEAT_EVERY_S = 20
 
@@ -122,13 +124,17 @@ def _finish(job: Job, kind: JobKind, *, changed: bool) -> None:
 
 
 def _fail(job: Job, kind: JobKind, error: Exception) -> None:
-    wait_s = min(FIRST_RETRY_S * 3 ** (job.attempts - 1), kind.every_s or 3600, 3600)
+    # A full disk or an absent database is not the job's fault, however long it lasts.
+    is_passing = isinstance(error, OperationalError) or getattr(error, "errno", None) == errno.ENOSPC
+    attempts = min(job.attempts, PASSING_ATTEMPTS) if is_passing else job.attempts
+    wait_s = min(FIRST_RETRY_S * 3 ** (attempts - 1), kind.every_s or 3600, 3600)
     _ours(job).update(
+        attempts=attempts,
         lock=None,
         lease_until=None,
         due_at=timezone.now() + timedelta(seconds=wait_s),
         error=str(error) if isinstance(error, AppError) else describe_failure(error),
-        given_up=job.attempts >= MOST_ATTEMPTS,
+        given_up=attempts >= MOST_ATTEMPTS,
     )
 
 

@@ -1,3 +1,4 @@
+import errno
 import threading
 from datetime import timedelta
 from uuid import uuid4
@@ -101,6 +102,22 @@ def test_a_job_that_keeps_failing_blocks_nothing_and_is_shown_without_its_words(
     assert position not in page
     as_admin.post(reverse("archive:job", args=[Job.objects.get().id]))
     assert not Job.objects.get().given_up
+
+
+def test_work_resumes_however_long_the_disk_was_full(define):
+    runs = []
+
+    def handler(job):
+        runs.append(job)
+        if len(runs) <= 2 * runner.MOST_ATTEMPTS:
+            raise OSError(errno.ENOSPC, "No space left")
+
+    define("test", handler)
+    job_enqueue("test")
+    for hours in range(1 + 2 * runner.MOST_ATTEMPTS):
+        with time_machine.travel(timezone.now() + timedelta(hours=hours)):
+            drain()
+    assert not Job.objects.exists()
 
 
 @pytest.mark.django_db(transaction=True)

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -16,6 +17,7 @@ from apps.archive.status import checks
 from apps.core.forms import posted
 from apps.core.jobs import job_enqueue, job_retry
 from apps.core.models import Job, Site
+from apps.friendsourcing.models import Message
 from apps.friendsourcing.parting import relative_revoke
 from apps.patients.access import Request, admin_view
 from apps.patients.links import link_revoke, open_links
@@ -46,6 +48,8 @@ def job_act(request: Request, job_id: UUID) -> HttpResponse:
 @require_POST
 def resume(request: Request) -> HttpResponse:
     """Ends the pause that follows a restore."""
+    if not request.site.paused:
+        return redirect("archive:status")
     unwanted = set(request.POST.getlist("revoke"))
     with transaction.atomic():
         for link in open_links():
@@ -53,6 +57,9 @@ def resume(request: Request) -> HttpResponse:
                 relative_revoke(person=link.person)
             elif str(link.id) in unwanted:
                 link_revoke(link=link)
+        # The old installation may have sent these after the backup was made.
+        owed = Message.objects.filter(state__in=[Message.State.WAITING, Message.State.SENDING])
+        owed.update(state=Message.State.UNSURE, tried_at=F("created_at"))
         Site.objects.update(paused=False)
     messages.success(request, _("Links and channels work again."))
     return redirect("archive:status")
