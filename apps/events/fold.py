@@ -58,7 +58,7 @@ def event_fold(parts: list[Event], said: Testimony, place_of: PlaceOf) -> Folded
         # Giving time at home a title or another place makes it an event.
         "is_background": all(part.detected_background for part in parts) and not (titled or claimed_place),
         "is_ongoing": any(_goes_on(part, said) for part in parts),
-        "is_held": said.holds(sensitive=bool(held), since=learned),
+        "is_held": said.holds(sensitive=bool(held), since=learned) or _has_held_part(parts, said, place_of),
         "share": _share(parts, said),
         "visibility": _visibility(parts, said),
     }
@@ -163,6 +163,14 @@ def _share(parts: list[Event], said: Testimony) -> bool | None:
         return latest.value["on"]
     choices = {said.about(part).value(ClaimKind.SHARE, "on") for part in parts}
     return False if False in choices else None if None in choices else True
+
+
+def _has_held_part(parts: list[Event], said: Testimony, place_of: PlaceOf) -> bool:
+    """A decision about one part does not release another that is merged with it later."""
+    decisions = (ClaimKind.SHARE, ClaimKind.VISIBILITY)
+    if len(parts) == 1 or any(_said_of_the_whole(parts, said, kind) for kind in decisions):
+        return False
+    return any(event_fold([part], said.about(part), place_of).fields["is_held"] for part in parts)
 
 
 def _visibility(parts: list[Any], said: Testimony) -> str:

@@ -7,6 +7,7 @@ from apps.core.errors import AppError
 from apps.events import edits
 from apps.events.claims import Author, action_undo, claim_add, claims_review
 from apps.events.models import ClaimKind, Event, Review
+from apps.patients.visibility import Audience, Role, visible
 from tests.factories import NOON, by_carer, make_event, make_media_row, make_patient, make_person, make_place
 
 
@@ -103,3 +104,21 @@ def test_merging_shares_no_unshared_part_and_swallows_nothing_between(patient):
     edits.events_merge(by=by_carer(patient), events=[first, middle])
     first.refresh_from_db()
     assert first.share is None
+
+
+@pytest.mark.parametrize("private_first", [True, False])
+@pytest.mark.parametrize("why", ["clinic", "lost", "kept back"])
+def test_merging_with_a_shared_event_releases_nothing_until_the_whole_is_shared(patient, why, private_first):
+    patient.auto_share = True
+    by, family = by_carer(patient), Audience(patient, Role.FAMILY)
+    private = make_event(patient, place=make_place(patient, guess_type="hospital" if why == "clinic" else ""))
+    if why == "lost":
+        claim_add(by=Author(), subject=private, kind=ClaimKind.HOLD, reason="off_route")
+    if why == "kept back":
+        edits.events_share(by=by, events=[private], on=False)
+    shared = make_event(patient, NOON + timedelta(hours=2), shared=True)
+    events = [private, shared] if private_first else [shared, private]
+    edits.events_merge(by=by, events=events)
+    assert not visible(Event.objects.all(), family).exists()
+    edits.events_share(by=by, events=events[:1])
+    assert list(visible(Event.objects.all(), family)) == events[:1]
