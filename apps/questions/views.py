@@ -50,10 +50,7 @@ def queue(request: Request, patient: Patient) -> HttpResponse:
         "counts": counts,
         "page": page,
         "groups": groups.values(),
-        # What may be sensitive is never shared in a batch.
-        "ordinary": [
-            one for one in page if not (one.subject.is_held or one.is_kept_back or one.subject.share is False)
-        ],
+        "ordinary": list(filter(_is_ordinary, page)),
         "has_relatives": relatives_of(patient).exists(),
         "has_consent": has_consent(patient, Purpose.FAMILY),
         "is_working": not groups and is_working(patient.id),
@@ -65,6 +62,8 @@ def queue(request: Request, patient: Patient) -> HttpResponse:
 @require_POST
 def approve(request: Request, patient: Patient) -> HttpResponse:
     questions = [row_for(patient, Question, one) for one in request.POST.getlist("question")[:PAGE_SIZE]]
+    if len(questions) > 1:
+        questions = list(filter(_is_ordinary, questions))  # One may have been held since the page was drawn.
     states.questions_approve(patient=patient, user=request.user, questions=questions)
     messages.success(request, _("Shared. The family will be asked a few at a time."))
     return _back(request, patient)
@@ -99,3 +98,11 @@ def change(request: Request, patient: Patient, question_id: UUID) -> HttpRespons
 
 def _back(request: Request, patient: Patient) -> HttpResponse:
     return go_back(request, reverse("questions:queue", args=[patient.id]))
+
+
+def _is_ordinary(question: Question) -> bool:
+    """What may be sensitive, or has yet to be checked, is never shared in a batch."""
+    subject = question.event or question.media
+    if subject is None or (question.event and not question.event.is_screened):
+        return False
+    return not (subject.is_held or question.is_kept_back or subject.share is False)

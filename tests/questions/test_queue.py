@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from apps.events.edits import visibility_set
+from apps.events.edits import place_name, visibility_set
 from apps.questions.states import askable
 from tests.factories import by_carer, make_place
 from tests.questions.diary import fresh, outing, question_of
@@ -32,3 +32,11 @@ def test_approving_cannot_reveal_what_is_hidden(patient, api):
     visibility_set(by=by_carer(patient), subject=event, level="company")
     assert api.patch(reverse("api:question", args=[patient.id, question.id]), {"action": "approve"}).status_code == 400
     assert fresh(event).share is None
+
+
+def test_asking_all_leaves_out_what_was_held_after_the_page_was_drawn(patient, as_carer):
+    lunch, check_up, walk = (outing(patient, days, shared=False) for days in (2, 3, 4))
+    listed = [question_of(event, "who").id for event in (lunch, check_up, walk)]
+    place_name(by=by_carer(patient), place=check_up.place, name="The surgery", place_type="hospital")
+    as_carer.post(reverse("questions:approve", args=[patient.id]), {"question": listed})
+    assert {question.event for question in askable(patient)} == {lunch, walk}
