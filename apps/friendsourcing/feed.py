@@ -42,13 +42,21 @@ def posts_of(events: Sequence[Event], audience: Audience) -> list[Post]:
     """For events that the audience may see."""
     known = Q(author__in=visible(Person.objects.all(), audience)) | Q(author=audience.relative)
     about = {"event__in": events}
-    told = list(visible(Claim.objects.filter(kind=ClaimKind.STORY, **about), audience).select_related("author", "user"))
+    # What was said about a merged part is about the whole.
+    whole = dict(Event.objects.filter(merged_into__in=events).values_list("id", "merged_into"))
+    or_parts = {"event__in": [*(event.id for event in events), *whole]}
+    told = list(
+        visible(Claim.objects.filter(kind=ClaimKind.STORY, **or_parts), audience).select_related("author", "user")
+    )
     voice_ids = {one.value.get("media_id") for one in told} - {None}
     voices = visible(Media.objects.all(), audience).in_bulk(voice_ids) if voice_ids else {}
     answers = Answer.objects.standing().filter(known, review=Review.ACCEPTED, **about).select_related("author")
     thanked = set(Note.objects.filter(sender=audience.relative, answer__in=answers).values_list("answer", flat=True))
-    stories, helpers = _by_event(told), _by_event({(one.event_id, one.author_id): one for one in answers}.values())
-    comments = _by_event(Comment.objects.filter(known, is_private=False, **about).select_related("author"))
+    stories, helpers = (
+        _by_event(told, whole),
+        _by_event({(one.event_id, one.author_id): one for one in answers}.values()),
+    )
+    comments = _by_event(Comment.objects.filter(known, is_private=False, **or_parts).select_related("author"), whole)
     replied = Ask.objects.filter(person=audience.relative, knew__isnull=False).values("question")
     questions = _by_event(questions_of(audience.patient).filter(ASKABLE, **about).exclude(id__in=replied))
 
@@ -75,8 +83,8 @@ def comment_add(*, author: Person, event: Event, text: str) -> Comment:
     return Comment.objects.filter(**said).first() or Comment.objects.create(**said, channel="link")
 
 
-def _by_event(rows: Any) -> dict[UUID, list[Any]]:
+def _by_event(rows: Any, whole: dict[Any, Any] | None = None) -> dict[UUID, list[Any]]:
     grouped = defaultdict(list)
     for row in rows:
-        grouped[row.event_id].append(row)
+        grouped[(whole or {}).get(row.event_id, row.event_id)].append(row)
     return grouped

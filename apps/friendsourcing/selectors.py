@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from apps.events.models import Event, Review
@@ -54,9 +54,10 @@ def family_overview(patient: Patient) -> FamilyOverview:
 
 
 def event_family(event: Event) -> EventFamily:
+    parts = Event.objects.filter(Q(id=event.id) | Q(merged_into=event))
     return EventFamily(
         questions=list(open_questions_about(event)),
-        comments=list(event.comments.select_related("author")),
+        comments=list(Comment.objects.filter(event__in=parts).select_related("author")),
         waiting=event.answers.standing().exclude(wait="").count(),
     )
 

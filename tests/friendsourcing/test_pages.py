@@ -4,7 +4,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from apps.events.edits import events_share, visibility_set
+from apps.events.claims import claim_add
+from apps.events.edits import events_merge, events_share, visibility_set
 from apps.friendsourcing.answers import answer_give
 from apps.friendsourcing.feed import comment_add
 from apps.friendsourcing.models import Answer
@@ -104,3 +105,13 @@ def test_query_counts_do_not_grow_with_the_diary(patient, relative, client, as_c
             yield len(queries)
 
     assert list(counts()) == list(counts())
+
+
+def test_stories_and_comments_follow_an_event_into_a_merge(patient, relative, client, as_carer, url):
+    kept, part = outing(patient), outing(patient, 3)
+    comment_add(author=relative, event=part, text="What a day")
+    claim_add(by=by_carer(patient), subject=part, kind="story", text="It rained on the picnic")
+    events_merge(by=by_carer(patient), events=[kept, part])
+    for page in (client.get(url("feed")), as_carer.get(reverse("dashboard:event", args=[patient.id, kept.id]))):
+        assert "What a day" in page.text
+        assert "It rained on the picnic" in page.text
