@@ -52,6 +52,14 @@ def copy_bytes(media: Media, size: str = Size.LARGE) -> bytes:
         return file.read()
 
 
+def picture_bytes(media: Media | None, size: str = Size.LARGE) -> bytes | None:
+    """A video gives a still. A damaged picture gives None, so that it does not cost a whole message or printout."""
+    try:
+        return copy_bytes(media, size) if media else None
+    except AppError:
+        return None
+
+
 def play_state(media: Media) -> Literal["ready", "converting", "failed"]:
     """Asks the job for a playable copy that is too long to make now. One that failed is tried again hourly."""
     length_s = media.duration_s or media.size_bytes / 16_000  # Browsers' own recordings state no length.

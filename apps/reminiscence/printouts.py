@@ -9,7 +9,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
-from apps.media.copies import copy_bytes
+from apps.media.copies import picture_bytes
 from apps.media.models import Media
 from apps.patients.models import Patient, Person
 from apps.patients.visibility import Audience, Role, visible
@@ -23,14 +23,6 @@ MOST_PHOTOS = 400
 MOST_ENTRIES = 400
 PHOTOS_AN_ENTRY = 5
 NEWS_ENTRIES = 30
-
-
-def picture_bytes(photo: Media | None) -> bytes | None:
-    """A video gives a still. One damaged picture must not cost the whole printout."""
-    try:
-        return copy_bytes(photo) if photo else None
-    except AppError:
-        return None
 
 
 def portrait(audience: Audience) -> bytes | None:

@@ -18,13 +18,13 @@ from apps.core.errors import AppError
 from apps.core.outbound import fetch_public
 from apps.friendsourcing.answers import MOST_CHARACTERS, Source, answer_give, source_withdraw
 from apps.friendsourcing.channels.base import TIMEOUT_S, Transport
-from apps.friendsourcing.channels.pictures import picture_bytes
 from apps.friendsourcing.clients.errors import ChannelError
 from apps.friendsourcing.clients.facebook import FacebookClient, GoneError
 from apps.friendsourcing.hearing import author_of, is_offer, unasked_hear
 from apps.friendsourcing.models import Account, Message, Receipt
 from apps.friendsourcing.public_posts import postable_require
 from apps.friendsourcing.uploads import upload_store
+from apps.media.copies import picture_bytes
 from apps.media.models import Media
 from apps.patients.models import User
 from apps.patients.visibility import Role

@@ -12,9 +12,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.addresses import absolute_url, who_can_open
-from apps.friendsourcing.channels.pictures import picture_bytes
 from apps.friendsourcing.feed import shared_events
 from apps.friendsourcing.models import Answer, Note
+from apps.media.copies import picture_bytes
 from apps.patients.links import link_url, relative_link_ensure
 from apps.patients.models import Link, Person
 from apps.patients.visibility import Audience

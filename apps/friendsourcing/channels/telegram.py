@@ -13,12 +13,12 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.core.errors import AppError
 from apps.friendsourcing.channels.base import TIMEOUT_S, Transport
-from apps.friendsourcing.channels.pictures import picture_bytes
 from apps.friendsourcing.channels.words import notice_words
 from apps.friendsourcing.clients.errors import ChannelError, OutageError
 from apps.friendsourcing.clients.telegram import ChatMovedError, TelegramClient
 from apps.friendsourcing.models import Account, Chat, Message, Note
 from apps.friendsourcing.queueing import message_queue
+from apps.media.copies import picture_bytes
 from apps.patients.models import Patient, User
 from apps.patients.visibility import Audience, Role
 from apps.questions.asking import WEEK, questions_for
