@@ -148,12 +148,6 @@ def _last_date(event: Event) -> date:
     return local(event, max(event.start, event.end - timedelta(seconds=1))).date()
 
 
-def present_home(patient: Patient) -> Place | None:
-    latest = Event.objects.active().filter(patient=patient, is_background=True).order_by("-start")
-    night = latest.select_related("place").first()
-    return night.place if night else None
-
-
 def visit_tallies(patient: Patient, *, only_unnamed: bool = False) -> list[Tally]:
     """Each visited place's id, visits and last visit; the most visited first."""
     events = Event.objects.active().filter(patient=patient, place__isnull=False)

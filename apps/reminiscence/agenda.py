@@ -8,12 +8,11 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.events.models import Place
+from apps.events.home import home_position
 from apps.ingestion.models import Plan
 from apps.ingestion.plans import plan_people, plans_between
 from apps.ingestion.tracks import track_read
 from apps.media.models import Media
-from apps.ontology.place_types import HOME
 from apps.patients.models import Patient, Person
 from apps.patients.visibility import Audience, visible
 from apps.reminiscence.algorithms.day_parts import moment
@@ -52,17 +51,9 @@ class Due:
 
 
 def situation_of(patient: Patient, *, screen_is_at_home: bool = False) -> Situation:
-    homes = Place.objects.filter(patient=patient, type=HOME, merged_into=None).exclude(lat=None)
-    home = (
-        (patient.home_lat, patient.home_lon)
-        if patient.home_lat is not None
-        else homes.values_list("lat", "lon").first()
-    )
     now, situation = timezone.now(), Situation()
-    if home and home[0] is not None and home[1] is not None:
-        situation = situation_from(
-            track_read(patient, now - timedelta(hours=8), now), (home[0], home[1]), now.timestamp()
-        )
+    if home := home_position(patient):
+        situation = situation_from(track_read(patient, now - timedelta(hours=8), now), home, now.timestamp())
     return replace(situation, screen_is_at_home=screen_is_at_home)
 
 

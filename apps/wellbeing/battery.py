@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.core.jobs import job_enqueue
+from apps.events.home import home_position
 from apps.ingestion.live.pace import CONTEXTS, WALKING, Pace
 from apps.ingestion.models import Device
 from apps.ingestion.tracks import track_read
 from apps.patients.models import Patient
 from apps.wellbeing.algorithms.battery import MINUTES_A_DAY, Minutes, predict, three_choices
-from apps.wellbeing.maps import home_of
 from apps.wellbeing.models import BatteryForecast
 
 LEARNED_FROM = timedelta(days=28)
@@ -35,7 +35,7 @@ def forecast_of(patient: Patient) -> BatteryForecast | None:
 def forecast_make(*, patient: Patient) -> None:
     """A trace that a plan has thinned cannot be thinned again, so the last good forecast stands."""
     values: dict[str, object] = {"made_at": timezone.now()}
-    if home := home_of(patient):
+    if home := home_position(patient):
         minutes = Minutes.of(track_read(patient, timezone.now() - LEARNED_FROM), home)
         if len(minutes) >= LEAST_DAYS * MINUTES_A_DAY and np.sum(minutes.context >= WALKING) >= LEAST_TRAVEL_MIN:
             values["days"] = round(len(minutes) / MINUTES_A_DAY)
@@ -45,7 +45,7 @@ def forecast_make(*, patient: Patient) -> None:
 
 def plan_choose(*, device: Device, choice: str) -> None:
     """The phone hears of it in the reply to its next position."""
-    forecast, home = BatteryForecast.objects.filter(patient=device.patient).first(), home_of(device.patient)
+    forecast, home = BatteryForecast.objects.filter(patient=device.patient).first(), home_position(device.patient)
     plans = {name: plan["intervals_min"] for name, plan in (forecast.choices if forecast else {}).items()}
     plans[LEARNING] = [1] * len(CONTEXTS)
     if device.kind != Device.Kind.OWNTRACKS:

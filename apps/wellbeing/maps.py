@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from apps.core import geojson
 from apps.core.fixes import Fixes
 from apps.core.geojson import Feature
+from apps.events.home import home_position
 from apps.events.models import Place
-from apps.ontology.place_types import HOME
 from apps.patients.models import Patient
 from apps.wellbeing.algorithms.motion import runs
 from apps.wellbeing.algorithms.ways import OFF, ON, UNSURE, VAGUE_M
@@ -49,16 +49,8 @@ def route_lines(routes: Iterable[Route]) -> Iterator[Feature]:
             yield _line(line[:, 0], line[:, 1], kind="given", id=str(route.id))
 
 
-def home_of(patient: Patient) -> tuple[float, float] | None:
-    if patient.home_lat is not None and patient.home_lon is not None:
-        return patient.home_lat, patient.home_lon
-    homes = Place.objects.filter(patient=patient, type=HOME, merged_into=None).exclude(lat=None)
-    found: Any = homes.order_by("-events__end").values_list("lat", "lon").first()
-    return found
-
-
 def landmarks(patient: Patient, places: Iterable[Place | None] = ()) -> Iterator[Feature]:
-    if home := home_of(patient):
+    if home := home_position(patient):
         yield geojson.point(*home, kind="home", label=_("Home"))
     for place in dict.fromkeys(places):
         if place and place.name and not place.is_home and place.lat is not None and place.lon is not None:

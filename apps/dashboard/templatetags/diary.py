@@ -9,7 +9,7 @@ from django.utils import timezone
 from apps.core.models import Job
 from apps.core.templatetags.ui import page_state
 from apps.dashboard import labels
-from apps.dashboard.diary import present_home
+from apps.events.home import present_home
 from apps.events.models import Event, Place
 from apps.ontology import place_types
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from apps.core import geojson
+from apps.events.home import present_home
 from apps.events.models import Place
 from apps.patients.access import Request, carer_view
 from apps.patients.models import Patient
@@ -67,7 +68,7 @@ def _places(routine: Routine) -> list[Place]:
 
 def _map(patient: Patient, places: list[Place]) -> dict[str, Any] | None:
     located = [place for place in places if place.lat is not None]
-    homes = Place.objects.filter(patient=patient, type="home", merged_into=None, lat__isnull=False)
+    home = present_home(patient)
     pins = [
         geojson.point(
             place.lat,
@@ -76,7 +77,7 @@ def _map(patient: Patient, places: list[Place]) -> dict[str, Any] | None:
             label=place.name or (_("Home") if place.is_home else ""),
             url=reverse("dashboard:place", args=[patient.id, place.id]),
         )
-        for place in dict.fromkeys((*located, *homes.order_by("-created_at")[:1]))
+        for place in dict.fromkeys([*located, home] if home else located)
         if place.lat is not None and place.lon is not None
     ]
     return geojson.collection(pins) if located else None
