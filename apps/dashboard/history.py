@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from apps.core.dates import When
 from apps.dashboard.labels import place_title
-from apps.events.models import Claim, ClaimKind, Place
+from apps.events.models import Claim, ClaimKind, Place, Review
 from apps.patients.models import Level, Patient, Person
 
 
@@ -27,10 +27,26 @@ def actions_of(patient: Patient, claims: Iterable[Claim]) -> list[Action]:
     ids = {claim.value["id"] for claim in claims if claim.kind in (ClaimKind.PERSON, ClaimKind.PLACE)}
     names = {str(person.id): person.name for person in Person.objects.filter(patient=patient, id__in=ids)}
     names |= {str(place.id): place_title(place) for place in Place.objects.filter(patient=patient, id__in=ids)}
+    namings = Claim.objects.filter(patient=patient, kind=ClaimKind.NAME, place__in=ids, review=Review.ACCEPTED)
     actions: dict[Any, list[Claim]] = {}
     for claim in claims:
         actions.setdefault((claim.action_id, claim.author_id), []).append(claim)
-    return [Action(group[0], _sentences(group, names, patient.timezone)) for group in actions.values()]
+    return [
+        Action(group[0], _sentences(group, names | _names_then(group[-1], namings), patient.timezone))
+        for group in actions.values()
+    ]
+
+
+def _names_then(said: Claim, namings: Iterable[Claim]) -> dict[str, str]:
+    """What the speaker called each place. Renaming it later must not put other words in their mouth."""
+    return {
+        str(naming.place_id): naming.value["text"]
+        for naming in namings
+        if naming.action_id == said.action_id
+        or (
+            naming.created_at <= said.created_at and not (naming.withdrawn_at and naming.withdrawn_at < said.created_at)
+        )
+    }
 
 
 def _sentences(claims: list[Claim], names: dict[str, str], zone: str) -> list[str]:
