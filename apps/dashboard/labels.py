@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from apps.core.dates import Precision
 from apps.core.geo import distance_m, to_metres
 from apps.core.templatetags.ui import distance
+from apps.events.fold import STALE_AFTER
 from apps.events.models import Event, Origin, Place
 from apps.ontology.place_types import lineage
 
@@ -127,3 +128,8 @@ def from_home(row: Event | Place, home: Place | None) -> str:
         return _("Close to home")
     eighth = round(math.atan2(*to_metres(row.lat, row.lon, home.lat, home.lon)) / (math.pi / 4))
     return DIRECTIONS[eighth % 8] % {"far": distance(far_m)}
+
+
+def is_left_open(event: Event) -> bool:
+    """The track ended during it so long ago that a carer's confirming it closes it."""
+    return event.is_ongoing and event.detected_end is not None and timezone.now() - event.detected_end > STALE_AFTER

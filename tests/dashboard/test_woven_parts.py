@@ -7,7 +7,8 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from apps.events.edits import place_name
+from apps.events.claims import Author, claims_add
+from apps.events.edits import describe, naming, place_name
 from apps.events.models import PlaceArticle
 from apps.ingestion.live.devices import device_add
 from apps.patients.consent import consent_record, consent_withdraw
@@ -15,7 +16,7 @@ from apps.patients.models import Notice, Purpose
 from apps.patients.notices import notice_close, notice_raise
 from apps.wellbeing.routes import route_add, ways_learn
 from tests.dashboard.diaries import HOUR, make_day, url
-from tests.factories import NOON, by_carer, make_place
+from tests.factories import NOON, by_carer, make_event, make_place
 
 
 def test_the_day_says_how_familiar_a_walk_was_while_there_is_consent(as_carer, patient):
@@ -84,3 +85,22 @@ def test_a_place_shows_its_credited_article_until_it_is_renamed(as_carer, patien
 
     place_name(by=by_carer(patient), place=place, name="The bandstand")
     assert "Wikipedia" not in as_carer.get(url(patient, "place", place)).text
+
+
+def test_renaming_a_place_does_not_change_what_a_relative_said(as_carer, patient, relative):
+    event = make_event(patient, place=make_place(patient))
+    said = [*describe(event, place=event.place), naming(event.place, name="The corner café")]
+    claims_add(by=Author(person=relative), statements=said)
+    place_name(by=by_carer(patient), place=event.place, name="Café Central")
+    page = as_carer.get(url(patient, "event", event)).text
+    assert "It was at The corner café." in page
+    assert "It was at Café Central." not in page
+
+
+def test_a_stay_on_which_the_track_ended_long_ago_can_be_confirmed_and_so_closed(as_carer, patient):
+    familiar = make_place(patient, "Café Central", "cafe")
+    event = make_event(patient, place=familiar, confidence=0.9, detected_ongoing=True)
+    pages, button = (url(patient, "day", NOON.date()), url(patient, "event", event)), f'name="event" value="{event.id}"'
+    assert all(button in as_carer.get(page).text for page in pages)
+    as_carer.post(url(patient, "confirm"), {"event": event.id})
+    assert not any(button in as_carer.get(page).text for page in pages)
