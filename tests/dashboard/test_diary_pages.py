@@ -167,3 +167,8 @@ def test_the_day_says_who_they_spoke_with(as_carer, patient, relative):
 def test_only_events_near_in_time_are_offered_for_merging(as_carer, patient):
     event, near, _far = (make_event(patient, NOON - timedelta(days=days)) for days in (0, 1, 4))
     assert as_carer.get(url(patient, "event", event)).context["neighbours"] == [near]
+
+
+def test_a_leap_that_nobody_could_travel_is_dotted():
+    lines = route_lines(Fixes.of([0, 30, 60, 90], [50, 50.001, 50.45, 50.451], [4] * 4), [])
+    assert [line.is_inferred for line in lines] == [False, False, True]

@@ -157,6 +157,11 @@ def test_trips_have_a_distance_and_a_mode():
     assert (walk.distance_m, ride.distance_m) == pytest.approx((1200, 8000), rel=0.05)
 
 
+def test_a_leap_between_two_fixes_is_no_trip():
+    fixes = Fixes.of(1.7e9 + 30 * np.arange(240), np.repeat([38.7, 39.15], 120), np.full(240, -9.1))
+    assert arrivals(fixes, detect_stays(fixes)) == [None, None]
+
+
 def rough_weeks(seed, days=16):
     """Outings, halts, strays, mast fixes and silences of every length."""
     random = np.random.default_rng(seed)

@@ -8,6 +8,7 @@ import numpy as np
 
 from apps.core.fixes import Fixes
 from apps.core.geo import distance_m
+from apps.events.algorithms.trips import is_leap
 
 MOST_POINTS = 2500
 STEP_M = 12
@@ -33,7 +34,8 @@ def route_lines(fixes: Fixes, stays: Sequence[tuple[float, float, float, float]]
     if len(path) < 2:
         return []
     steps_m = distance_m(path.lat[:-1], path.lon[:-1], path.lat[1:], path.lon[1:])
-    silences = np.flatnonzero((np.diff(path.time_s) > SILENCE_S) & (steps_m > SILENT_JUMP_M))
+    steps_s = np.diff(path.time_s)
+    silences = np.flatnonzero(((steps_s > SILENCE_S) & (steps_m > SILENT_JUMP_M)) | is_leap(steps_m, steps_s))
     silences = np.sort(silences[np.argsort(-steps_m[silences])[:MOST_SILENCES]])
     steps_m[silences] = 0
     travelled_m = np.concatenate(([0], np.cumsum(steps_m)))

@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from apps.core.fixes import Fixes
+from apps.core.geo import Floats
 from apps.events.algorithms.stays import Stay
 from apps.events.algorithms.stillness import SAME_GROUNDS_M
 from apps.events.algorithms.strays import COARSE_M, without_strays
 from apps.events.algorithms.track import ASSUMED_ACCURACY_M, Track, length, to_xyz
 
 FASTEST_WALK_M_S = 2.5
+FASTEST_FLIGHT_M_S = 350
+LEAST_LEAP_M = 2000
 RIDDEN_SHARE = 0.35
 LONGEST_UNSEEN_S = 3 * 3600
 
@@ -22,8 +26,13 @@ class Trip:
     mode: str  # "walk" or "vehicle"
 
 
+def is_leap(step_m: Floats, step_s: Floats) -> NDArray[np.bool_]:
+    """Steps that nobody could have travelled: a stale position, or a change from one device to another."""
+    return step_m > FASTEST_FLIGHT_M_S * step_s + LEAST_LEAP_M
+
+
 def arrivals(fixes: Fixes, stays: list[Stay]) -> list[Trip | None]:
-    """The trip that led to each stay: None for the first, and where the phone was silent for much of the way."""
+    """The trip that led to each stay: None for the first, and where the phone leapt or was long silent."""
     if len(stays) < 2:
         return [None] * len(stays)
     track = without_strays(Track.of(fixes[~(fixes.accuracy_m > COARSE_M)]))
@@ -44,9 +53,8 @@ def arrivals(fixes: Fixes, stays: list[Stay]) -> list[Trip | None]:
     slack_m = np.where(np.minimum(order[:-1], order[1:]) < 2 * len(stays), SAME_GROUNDS_M, ASSUMED_ACCURACY_M)
     ridden_m = np.add.reduceat(np.where(step_m > FASTEST_WALK_M_S * step_s + slack_m, step_m, 0), pins)[1::2]
     unseen_s = np.maximum.reduceat(step_s, pins)[1::2]
+    is_seen = (unseen_s > 1) & (unseen_s < LONGEST_UNSEEN_S)
+    is_seen &= ~np.logical_or.reduceat(is_leap(step_m, step_s), pins)[1::2]
     modes = np.where(ridden_m > RIDDEN_SHARE * distance_m, "vehicle", "walk")
-    rows = zip(end_s[:-1].tolist(), distance_m.round().tolist(), modes.tolist(), unseen_s, strict=True)
-    return [
-        None,
-        *(Trip(left, far, mode) if 1 < unseen < LONGEST_UNSEEN_S else None for left, far, mode, unseen in rows),
-    ]
+    rows = zip(end_s[:-1].tolist(), distance_m.round().tolist(), modes.tolist(), is_seen, strict=True)
+    return [None, *(Trip(left, far, mode) if seen else None for left, far, mode, seen in rows)]
