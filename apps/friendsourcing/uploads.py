@@ -22,7 +22,11 @@ _HOLDER = Author(channel="family")
 
 
 def upload_store(*, patient: Patient, file: IO[bytes] | File, name: str, contributor: Person | None) -> Media:
-    media, is_new = media_store(patient=patient, file=file, name=name, hints=_RECEIVED, contributor=contributor)
+    try:
+        media, is_new = media_store(patient=patient, file=file, name=name, hints=_RECEIVED, contributor=contributor)
+    except AppError as error:
+        # The decoders know nothing of Django, so their refusals come in English.
+        raise AppError(_(str(error))) from error
     if is_new:
         claim_add(by=_HOLDER, subject=media, kind=ClaimKind.HOLD, reason="offered")
     return media

@@ -115,3 +115,20 @@ def test_stories_and_comments_follow_an_event_into_a_merge(patient, relative, cl
     for page in (client.get(url("feed")), as_carer.get(reverse("dashboard:event", args=[patient.id, kept.id]))):
         assert "What a day" in page.text
         assert "It rained on the picnic" in page.text
+
+
+def test_a_bad_photo_is_refused_in_the_relatives_language(relative, client, url):
+    relative.language = "pt"
+    relative.save()
+    page = client.post(url("offer"), {"action": "pictures", "files": SimpleUploadedFile("a.jpg", b"not a photo")})
+    assert "Isto não é uma fotografia" in page.text
+
+
+def test_trust_is_told_in_words(patient, relative, as_carer):
+    relative.trust = 0.35
+    relative.save()
+    answer_give(question=question_of(outing(patient), "where"), author=relative, reply=Reply(picked=["Café Central"]))
+    for name, args in (("answers", []), ("relative", [relative.id])):
+        page = as_carer.get(reverse(f"friendsourcing:{name}", args=[patient.id, *args])).text
+        assert "needs a second voice" in page.lower()
+        assert "0.35" not in page
