@@ -86,6 +86,9 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         # secure_delete: erased rows must not linger in free pages.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
+else:
+    # The planner takes the visibility rules for heavy queries, and compiling them costs far more than running them.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "media"

@@ -107,9 +107,9 @@ def events_merge(*, by: Author, events: Sequence[Event]) -> UUID:
     spans = [(one.start, one.end) for one in events if one.precision == Precision.TIME and one.start and one.end]
     if spans:
         first_end, last_start = min(end for _start, end in spans), max(start for start, _end in spans)
-        timed = Event.objects.active().filter(patient=kept.patient, precision=Precision.TIME)
+        timed = Event.objects.listed().filter(patient=kept.patient, precision=Precision.TIME)
         if timed.filter(start__gte=first_end, end__lte=last_start).exclude(id__in=[one.id for one in events]).exists():
-            raise AppError(_("These cannot be one event, because the diary has time at home or another event between."))
+            raise AppError(_("Another event lies between these two. Merge or remove that one first."))
     return claims_add(by=by, statements=[(event, ClaimKind.MERGE, {"id": str(kept.id)}) for event in others])
 
 

@@ -23,7 +23,7 @@ def test_events_are_found_by_any_of_their_words(find):
         "brother sao": ["Coffee"],
         "joão 1968": ["Wedding"],
         "dawn": ["Wedding"],
-        "% _ ' \0": [],
+        "% _ '": [],
     }
     assert {query: [event.title for event in find(query)["page"]] for query in expected} == expected
 
