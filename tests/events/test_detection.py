@@ -88,7 +88,8 @@ def test_an_ongoing_stay_keeps_its_identity_and_its_growth_is_no_news(patient):
 
 
 def test_recomputing_keeps_every_edit(patient):
-    fixes, by = days(CAFE, PARK, CAFE, PARK, CAFE).fixes(), by_carer(patient)
+    life = days(CAFE, PARK, CAFE).go(0, 3200, 8).stay(90).go(2400, 0, 8).stay(60).go(0, 0, 8).stay(300)
+    fixes, by = life.fixes(), by_carer(patient)
     record(patient, fixes[::10])
     first, second, third, fourth, fifth = listed(patient)
     edits.place_name(by=by, place=first.place, name="Café Luz", place_type="cafe")
