@@ -1,10 +1,13 @@
 """The web server's listening addresses, which an admin can change while it runs."""
 
+import gc
 import threading
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from waitress import create_server, wasyncore
 
@@ -16,9 +19,18 @@ THREADS = 8
 EVERY_ADDRESS = "0.0.0.0"
 
 
+def application_load() -> WSGIHandler:
+    application = get_wsgi_application()
+    import_module(settings.ROOT_URLCONF)
+    # Otherwise the collector now and then walks all that was imported, in the middle of someone's request.
+    gc.collect()
+    gc.freeze()
+    return application
+
+
 class WebServer:
     def __init__(self, host: str, port: int) -> None:
-        self.application = get_wsgi_application()
+        self.application = application_load()
         self.host, self.port = host, port
         self.on_network: dict[str, Any] = {}
         try:

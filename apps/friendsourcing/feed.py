@@ -11,6 +11,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
+from apps.events.mentions import names_hidden
 from apps.events.models import Claim, ClaimKind, Event, Review
 from apps.friendsourcing.answers import text_check
 from apps.friendsourcing.models import Answer, Comment, Note
@@ -45,9 +46,9 @@ def posts_of(events: Sequence[Event], audience: Audience) -> list[Post]:
     # What was said about a merged part is about the whole.
     whole = dict(Event.objects.filter(merged_into__in=events).values_list("id", "merged_into"))
     or_parts = {"event__in": [*(event.id for event in events), *whole]}
-    told = list(
-        visible(Claim.objects.filter(kind=ClaimKind.STORY, **or_parts), audience).select_related("author", "user")
-    )
+    is_hidden = names_hidden(audience)
+    claims = visible(Claim.objects.filter(kind=ClaimKind.STORY, **or_parts), audience).select_related("author", "user")
+    told = [one for one in claims if not is_hidden(one.value.get("text", ""))]
     voice_ids = {one.value.get("media_id") for one in told} - {None}
     voices = visible(Media.objects.all(), audience).in_bulk(voice_ids) if voice_ids else {}
     answers = Answer.objects.standing().filter(known, review=Review.ACCEPTED, **about).select_related("author")
@@ -56,7 +57,8 @@ def posts_of(events: Sequence[Event], audience: Audience) -> list[Post]:
         _by_event(told, whole),
         _by_event({(one.event_id, one.author_id): one for one in answers}.values()),
     )
-    comments = _by_event(Comment.objects.filter(known, is_private=False, **or_parts).select_related("author"), whole)
+    said = Comment.objects.filter(known, is_private=False, **or_parts).select_related("author")
+    comments = _by_event((one for one in said if not is_hidden(one.text)), whole)
     replied = Ask.objects.filter(person=audience.relative, knew__isnull=False).values("question")
     questions = _by_event(questions_of(audience.patient).filter(ASKABLE, **about).exclude(id__in=replied))
 

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from django.db.models import F
 
 from apps.core.dates import Precision
+from apps.events.mentions import names_hidden
 from apps.events.models import Event
 from apps.media.models import Media
 from apps.patients.models import Person
@@ -51,7 +52,11 @@ def scenes_of(subjects: Iterable[Event | Media], audience: Audience) -> dict[UUI
     attached = Media.objects.filter(events__in=events, is_removed=False).exclude(kind=Media.Kind.AUDIO)
     for media in visible(attached, audience).annotate(of=F("events")).order_by("kind", "start", "id"):
         pictures.setdefault(media.of, []).append(media)
-    return {one.id: Scene(one, _title(one), _when(one), pictures.get(one.id, []), people[one.id]) for one in subjects}
+    is_hidden = names_hidden(audience)
+    titles = {one.id: "" if is_hidden(title := _title(one)) else title for one in subjects}
+    return {
+        one.id: Scene(one, titles[one.id], _when(one), pictures.get(one.id, []), people[one.id]) for one in subjects
+    }
 
 
 def with_scenes(questions: Iterable[Question], audience: Audience) -> list[tuple[Question, Scene]]:

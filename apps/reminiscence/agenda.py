@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.events.home import home_position
+from apps.events.mentions import names_hidden
 from apps.ingestion.models import Plan
 from apps.ingestion.plans import plan_people, plans_between
 from apps.ingestion.tracks import track_read
@@ -19,7 +20,6 @@ from apps.reminiscence.algorithms.day_parts import moment
 from apps.reminiscence.algorithms.fitting import AT_TIME, BEFORE_OUTING, Occurrence, Situation
 from apps.reminiscence.algorithms.whereabouts import situation_from
 from apps.reminiscence.choices import midnight
-from apps.reminiscence.mentions import names_hidden
 from apps.reminiscence.models import Acknowledgement, Activity, Reminder, ShownCalendar, Trigger
 from apps.routines.selectors import routines_for
 

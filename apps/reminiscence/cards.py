@@ -12,13 +12,13 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from apps.core.dates import When
+from apps.events.mentions import names_hidden
 from apps.events.models import Claim, ClaimKind, Event, Place
 from apps.media.models import Media
 from apps.patients.models import Person
 from apps.patients.visibility import Audience, visible
 from apps.reminiscence import telling
 from apps.reminiscence.invitations import invitation, subject_of
-from apps.reminiscence.mentions import names_hidden
 from apps.reminiscence.models import Song
 from apps.reminiscence.themes import PROMPTS
 

@@ -10,13 +10,13 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
 from apps.core.geo import distance_m
+from apps.events.mentions import names_hidden
 from apps.events.models import Place
 from apps.ingestion.tracks import track_read, track_span
 from apps.patients.access import carers_of
 from apps.patients.models import Patient, Person
 from apps.patients.visibility import Audience, Role, visible
 from apps.reminiscence.briefing import profile_of
-from apps.reminiscence.mentions import names_hidden
 from apps.reminiscence.models import Profile, Song
 from apps.reminiscence.paper.content import Masthead, Section
 from apps.reminiscence.printouts import portrait

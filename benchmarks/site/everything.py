@@ -22,8 +22,8 @@ from benchmarks.server import COMMAND
 
 # Patients; and for each, days, seconds between fixes, and photos.
 SIZES = {"small": (1, 56, 60, 60), "long": (1, 1826, 12.5, 20_000), "wide": (200, 14, 120, 10)}
-REQUESTS = 20
-SLOW_S = 1
+REQUESTS = 30
+SLOW_S = 0.4
 TARGET_MS = 100
 
 
@@ -61,6 +61,7 @@ def pages_time(carer: Any, arguments: dict[str, Any]) -> None:
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
+    from apps.core.server import application_load
     from apps.patients.models import Patient
     from tests.factories import api_of, screen_of, signed_in
     from tests.world import ROUTES
@@ -68,6 +69,7 @@ def pages_time(carer: Any, arguments: dict[str, Any]) -> None:
     clients = {"screen": screen_of(Patient.objects.get(id=arguments["patient_id"])), "relative": Client()}
     clients |= dict.fromkeys(("api-carer", "api-user"), api_of(carer))
     signed = signed_in(carer)
+    application_load()
     results = []
     for route in (route for route in ROUTES if route.access != "device"):
         client, url = clients.get(route.access, signed), route.url(arguments)

@@ -4,8 +4,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from apps.events.claims import claim_add
-from apps.events.edits import events_merge, events_share, visibility_set
+from apps.events.claims import claim_add, claims_add
+from apps.events.edits import describe, events_merge, events_share, visibility_set
 from apps.friendsourcing.answers import answer_give
 from apps.friendsourcing.feed import comment_add
 from apps.friendsourcing.models import Answer
@@ -13,7 +13,7 @@ from apps.friendsourcing.notes import enjoyed_tell
 from apps.questions.gaps import questions_make
 from apps.questions.kinds import Reply
 from apps.questions.models import Ask
-from tests.factories import by_carer, make_media_row, make_person, make_place
+from tests.factories import by_carer, make_event, make_media_row, make_person, make_place
 from tests.questions.diary import fresh, outing, question_of
 
 
@@ -132,3 +132,11 @@ def test_trust_is_told_in_words(patient, relative, as_carer):
         page = as_carer.get(reverse(f"friendsourcing:{name}", args=[patient.id, *args])).text
         assert "needs a second voice" in page.lower()
         assert "0.35" not in page
+
+
+def test_words_that_name_a_hidden_person_stay_from_the_family_though_nobody_tagged_them(patient, client, url):
+    event = make_event(patient, confirmed=True, shared=True)
+    claims_add(by=by_carer(patient), statements=describe(event, title="Tea with Zulmira", story="Zulmira was late."))
+    assert client.get(url("feed")).content.count(b"Zulmira") >= 2
+    visibility_set(by=by_carer(patient), subject=make_person(patient, "Zulmira"), level="never")
+    assert b"Zulmira" not in client.get(url("feed")).content

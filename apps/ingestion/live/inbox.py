@@ -2,6 +2,8 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
@@ -32,7 +34,7 @@ _PACED_IF_WITHIN = timedelta(minutes=30)
 
 
 def report_receive(*, device: Device, report: Report) -> dict[str, Any]:
-    """When it returns, the fixes that may be kept are on disk. Gives the settings to send to the phone, if any."""
+    """When it returns, the fixes that may be kept are committed. Gives the settings to send to the phone, if any."""
     fixes, now = report.fixes(), timezone.now()
     times_s = np.append(fixes.time_s, report.battery_s or report.received_s)
     is_clear, is_being_filed = _glance(device, moment(times_s.min()))
@@ -48,7 +50,7 @@ def report_receive(*, device: Device, report: Report) -> dict[str, Any]:
         changes |= {"last_fix_at": min(moment(fixes.time_s[-1]), now), "problem": ""} | _pace_changes(device, fixes)
     if allowed[-1]:
         changes |= battery_changes(device, report)
-    with _WRITING, transaction.atomic():
+    with _WRITING, _not_waiting_for_the_disk(), transaction.atomic():
         if len(fixes):
             columns = np.nan_to_num(fixes.columns).tolist()
             Delivery.objects.create(patient_id=device.patient_id, device=device, columns=columns)
@@ -57,6 +59,19 @@ def report_receive(*, device: Device, report: Report) -> dict[str, Any]:
         if _is_news(device, changes):
             Device.objects.filter(id=device.id).update(**changes)
     return changes.get("pace_sent") or {}
+
+
+@contextmanager
+def _not_waiting_for_the_disk() -> Iterator[None]:
+    """The commit survives any crash of ours. The filing job's own commit flushes it, seconds later."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
+    connection.cursor().execute("PRAGMA synchronous=NORMAL")
+    try:
+        yield
+    finally:
+        connection.cursor().execute("PRAGMA synchronous=FULL")
 
 
 def _glance(device: Device, earliest: datetime) -> tuple[bool, bool]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from apps.core.text import plain
 from apps.events.models import Place
 from apps.patients.models import Person
-from apps.patients.visibility import Audience
+from apps.patients.visibility import Audience, Role
 
 
 def _words(text: str) -> str:
@@ -15,6 +15,8 @@ def _words(text: str) -> str:
 
 def names_hidden(audience: Audience, *, or_departed: bool = False) -> Callable[[str], bool]:
     """A test of any text. A first name counts too, unless someone who is shown has the same one."""
+    if audience.role == Role.CARER:
+        return lambda text: False
     hidden: list[str] = []
     shown = [audience.patient.name]
     for name, level, has_died in Person.objects.filter(patient=audience.patient).values_list(
