@@ -2,7 +2,10 @@ import re
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
 from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.forms import DateInput
@@ -43,11 +46,22 @@ def _photo() -> forms.FileField:
     )
 
 
+class LongSelect(forms.Select):
+    """Django renders a template for each option, which for 600 time zones takes longer than the rest of the page."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = ((key, " selected" if key == value else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
+        )
+
+
 def zone_field() -> forms.ChoiceField:
     def zones() -> list[tuple[str, str]]:
         return [("", ""), *((zone, zone.replace("_", " ")) for zone in sorted(zone_names()))]
 
-    return forms.ChoiceField(label=_("Time zone"), choices=zones, widget=forms.Select({"data-own-zone": True}))
+    return forms.ChoiceField(label=_("Time zone"), choices=zones, widget=LongSelect({"data-own-zone": True}))
 
 
 class SharingField(forms.TypedChoiceField):
