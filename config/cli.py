@@ -1,6 +1,9 @@
 import os
 import sys
 
+# These need no model, and loading every app would take longer than their work does.
+WITHOUT_APPS = {"stays": "apps.events", "activity": "apps.wellbeing"}
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -10,15 +13,13 @@ def main() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Whatever the product writes is readable by its owner alone.
     os.umask(0o077)
-    if sys.argv[1:2] == ["stays"]:
-        # It needs no app, and loading them all would take longer than a million fixes do.
-        from apps.events.management.commands.stays import Command
+    from django.core import management  # Reads the environment set above.
 
-        Command().run_from_argv(sys.argv)
-        return
-    from django.core.management import execute_from_command_line  # Reads the environment set above.
-
-    execute_from_command_line(sys.argv)
+    name = sys.argv[1] if len(sys.argv) > 1 else ""
+    if name in WITHOUT_APPS:
+        management.load_command_class(WITHOUT_APPS[name], name).run_from_argv(sys.argv)
+    else:
+        management.execute_from_command_line(sys.argv)
 
 
 if __name__ == "__main__":

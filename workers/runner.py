@@ -20,6 +20,7 @@ from apps.core.models import Heartbeat, Job
 from workers.pipeline import job_kinds, stage_after
 
 LEASE = timedelta(seconds=30)
+LONG_WAIT = timedelta(seconds=5)
 MOST_ATTEMPTS = 8
 PASSING_ATTEMPTS = 4
 FIRST_RETRY_S = 5
@@ -36,6 +37,13 @@ def due_in(queue: str) -> QuerySet[Job]:
 def queues_with_work() -> set[str]:
     due = Job.objects.filter(due_at__lte=timezone.now(), given_up=False).values_list("kind", flat=True).distinct()
     return {job_kinds()[name].queue for name in due if name in job_kinds()}
+
+
+def keeps_another_waiting(queue: str) -> bool:
+    """Whether one patient's long job stands in the way of someone else's."""
+    busy = {*due_in(queue).exclude(lock=None).values_list("patient_id", flat=True)}
+    waiting = due_in(queue).filter(lock=None, due_at__lt=timezone.now() - LONG_WAIT).exclude(patient_id=None)
+    return bool(busy) and waiting.exclude(patient_id__in=busy - {None}).exists()
 
 
 def run_next(queue: str) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.conf import settings
 
 from apps.core.jobs import QUEUES
-from workers.runner import HEARTBEAT_EVERY_S, heartbeat_record, queues_with_work
+from workers.runner import HEARTBEAT_EVERY_S, heartbeat_record, keeps_another_waiting, queues_with_work
 
 # A worker that has loaded the numerical libraries holds 200 MB, and only ending it gives that back.
 REST_AFTER_S = 45
@@ -20,27 +20,34 @@ ALWAYS_AWAKE = {"quick"}
 
 class Supervisor:
     def __init__(self) -> None:
-        self.children: dict[str, subprocess.Popen[bytes]] = {}
-        self.needed_at: dict[str, float] = {}
+        self.children: dict[str, list[subprocess.Popen[bytes]]] = {queue: [] for queue in QUEUES}
+        self.needed_at = dict.fromkeys(QUEUES, 0.0)
         self.beaten_at = -float("inf")
 
     def tend(self) -> None:
         """Starts a worker for each queue that has work, replaces those that died, and lets idle ones go."""
-        now = time.monotonic()
-        for queue in ALWAYS_AWAKE | queues_with_work():
-            self.needed_at[queue] = now
-            if queue not in self.children or self.children[queue].poll() is not None:
-                self.children[queue] = _start(queue)
-        for queue in [queue for queue in self.children if now - self.needed_at[queue] > REST_AFTER_S]:
-            self.children.pop(queue).communicate()
+        now, needed = time.monotonic(), ALWAYS_AWAKE | queues_with_work()
+        for queue, workers in self.children.items():
+            workers[:] = [worker for worker in workers if worker.poll() is None]
+            if queue in needed:
+                self.needed_at[queue] = now
+                if not workers or (queue == "bulk" and len(workers) == 1 and keeps_another_waiting(queue)):
+                    workers.append(_start(queue))
+            elif now - self.needed_at[queue] > REST_AFTER_S:
+                _stop(workers)
         if now - self.beaten_at > HEARTBEAT_EVERY_S:
             self.beaten_at = now
-            for resting in set(QUEUES) - self.children.keys():
+            for resting in (queue for queue, workers in self.children.items() if not workers):
                 heartbeat_record(resting)
 
     def stop(self) -> None:
-        for child in self.children.values():
-            child.communicate()
+        for workers in self.children.values():
+            _stop(workers)
+
+
+def _stop(workers: list[subprocess.Popen[bytes]]) -> None:
+    while workers:
+        workers.pop().communicate()
 
 
 def _start(queue: str) -> subprocess.Popen[bytes]:

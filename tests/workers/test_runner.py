@@ -82,6 +82,21 @@ def test_one_patient_is_never_worked_on_twice_at_once_and_others_go_ahead(define
     assert order == [TWO, "first ends", ONE]
 
 
+def test_a_long_job_calls_for_a_second_worker_only_when_another_patient_waits(define):
+    answers = []
+
+    def long_job(job):
+        for patient_id in (ONE, TWO):
+            job_enqueue("short", patient_id=patient_id, delay_s=-10)
+            answers.append(runner.keeps_another_waiting("quick"))
+
+    define("long", long_job)
+    define("short", bool)
+    job_enqueue("long", patient_id=ONE)
+    drain()
+    assert answers == [False, True]
+
+
 def test_a_job_that_keeps_failing_blocks_nothing_and_is_shown_without_its_words(define, as_admin):
     done, position = [], "38." + "71234"
 
