@@ -57,8 +57,9 @@ def workbook(rows):
         "Residents\n\nFirst Name;SURNAME;DOB;Wing;Language\n"
         "Zé;Brandão;03/04/41;Rose;Português\n;;;;\nAnn;Lee;;Elm;Polish\n".encode("utf-16"),
         workbook([["Name", "Born", "Unit", "Language"], ["Zé Brandão", 1941, "Rose", "PT"], ["Ann Lee", None, "Elm"]]),
+        "```\nname,born,unit,language\nZé Brandão,15059,Rose.,pt\nAnn Lee,,Elm,\n```\n".encode(),
     ],
-    ids=["clean", "as saved", "workbook"],
+    ids=["clean", "as saved", "workbook", "pasted"],
 )
 def test_residents_come_from_a_spreadsheet_once_and_without_consent(as_admin, data):
     for _ in range(2):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -13,6 +14,7 @@ from apps.core.text import plain
 from apps.patients.models import Patient, User
 from apps.patients.services import patient_create
 
+SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 MAX_BYTES = 5 * 2**20
 MAX_RESIDENTS = 2000
 MOST_PROBLEMS_SHOWN = 20
@@ -46,16 +48,21 @@ def residents_import(*, data: bytes, timezone: str, carer: User | None) -> Repor
     if len(table) > MAX_RESIDENTS:
         raise AppError(_("The file has more than %(most)s residents.") % {"most": MAX_RESIDENTS})
     known = {(plain(name), year) for name, year in Patient.objects.values_list("name", "birth_year")}
+    units = {plain(unit): unit for unit in Patient.objects.values_list("unit", flat=True)}
     report, problems = Report(), []
     for line, first, surname, born, unit, language in zip(table.lines, *map(table.texts, COLUMNS), strict=True):
         name = first if plain(first).endswith(plain(surname)) else f"{first} {surname}"
+        if not any(map(str.isalnum, name + born + unit)):
+            continue
+        # Staff are assigned by unit, so "elm" must be the same one as "Elm".
+        unit = units.setdefault(plain(unit).rstrip("."), unit.rstrip(".")[:60])
         try:
             year = _birth_year(born)
             if (plain(name), year) in known:
                 report.already_here.append(name)
                 continue
             code = LANGUAGES.get(plain(language)[:3])
-            details = {"birth_year": year, "unit": unit[:60], "language": code or settings.LANGUAGE_CODE}
+            details = {"birth_year": year, "unit": unit, "language": code or settings.LANGUAGE_CODE}
             report.added.append(patient_create(name=name, timezone=timezone, carer=carer, **details))
         except AppError as error:
             problems.append(_("Row %(line)s: %(why)s") % {"line": line, "why": error})
@@ -72,6 +79,8 @@ def _birth_year(text: str) -> int | None:
     """Only the year is kept, so the order of day and month never matters."""
     if not text:
         return None
+    if len(text) == 5 and text.isdecimal():
+        text = str(SPREADSHEET_DAY_ZERO + timedelta(int(text)))
     numbers = [int(digits) for digits in re.findall(r"\d{1,8}", text)]
     # Two digits above 31 can only be a year, and no resident was born in this century's thirties or later.
     years = [number for number in numbers if 1880 <= number <= clock.now().year]
