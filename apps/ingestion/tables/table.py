@@ -1,5 +1,4 @@
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +9,7 @@ from apps.core.errors import AppError
 from apps.core.geo import Floats
 from apps.ingestion.tables.cells import Cells, csv_cells, workbook_cells
 from apps.ingestion.tables.headers import Wanted
-from apps.ingestion.tables.moments import Moments, dates_of, moments_of
+from apps.ingestion.tables.moments import Moments, moments_of
 from apps.ingestion.tables.numbers import decimal_mark, numbers_of, plain_numbers
 
 
@@ -65,14 +64,6 @@ class Table:
             dates = pc.replace_substring(self._columns[date_column], " 00:00:00", "")
             texts = pc.if_else(is_clock, pc.binary_join_element_wise(dates, texts, " "), texts)
         return moments_of(texts, decimal_mark(texts) or ".")
-
-    def dates(self, name: str) -> list[date | None]:
-        """None where a cell is empty or no whole date. Raises AppError if day and month cannot be told apart."""
-        texts = [text.removesuffix(" 00:00:00") for text in self.texts(name)]
-        return [
-            date(1899, 12, 30) + timedelta(int(text)) if len(text) == 5 and text.isdecimal() else day
-            for text, day in zip(texts, dates_of(texts), strict=True)
-        ]
 
     @cached_property
     def _decimal_mark(self) -> str:
