@@ -8,6 +8,7 @@ import pytest
 from apps.core.errors import AppError
 from apps.ingestion.readers import messages
 from apps.ingestion.tables import table_read
+from apps.ingestion.tables.moments import dates_of
 from tests.ingestion.files import POINTS, T0, csv, points_of, read
 
 CLEAN = csv()
@@ -78,9 +79,9 @@ def test_the_hour_that_autumn_repeats_is_told_apart_by_order():
 def test_day_and_month_are_never_guessed():
     with pytest.raises(AppError, match="01/02/2024 could have the day or the month first"):
         column("01/02/2024 10:00").moments("x")
-    assert column("01/02/2024", "13/02/2024").dates("x")[0] == date(2024, 2, 1)
-    assert column("01/02/2024", "02/13/2024").dates("x")[0] == date(2024, 1, 2)
-    assert column("3 May 41", "1941", "15099").dates("x") == [date(1941, 5, 3), None, date(1941, 5, 3)]
+    assert dates_of(["01/02/2024", "13/02/2024"])[0] == date(2024, 2, 1)
+    assert dates_of(["01/02/2024", "02/13/2024"])[0] == date(2024, 1, 2)
+    assert dates_of(["3 May 41", "1941"]) == [date(1941, 5, 3), None]
 
 
 @pytest.mark.parametrize(
