@@ -11,7 +11,7 @@ from workers.runner import HEARTBEAT_EVERY_S, heartbeat_record, run_next, schedu
 
 SWEEP_EVERY_S = 1
 
-app = Celery("rememberme", broker=settings.REDIS_URL or "memory://", fixups=[])
+app = Celery("rememberme", broker=settings.REDIS_URL or "memory://localhost", fixups=[])
 app.conf.update(
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,

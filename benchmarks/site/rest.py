@@ -10,22 +10,28 @@ import psutil
 from benchmarks.installation import throwaway_installation
 from benchmarks.server import served, wait_until
 
-SETTLING_S = WATCHING_S = 60
+WATCHING_S = 60
+
+
+def cpu_s(web: psutil.Process) -> float:
+    """With that of workers which have come and gone."""
+    return sum(sum(process.cpu_times()[:4]) for process in (web, *web.children()))
 
 
 def main() -> None:
     from apps.core.jobs import is_working
+    from apps.core.models import Job
     from apps.dashboard.demo.lifecycle import demo_start
 
     patient = demo_start(carers=[])
     with served() as (server, _):
         print(f"The demo took {wait_until(lambda: not is_working(patient.id)):.0f} s")
-        time.sleep(SETTLING_S)
-        processes = [psutil.Process(server.pid), *psutil.Process(server.pid).children(recursive=True)]
-        before_s = sum(sum(process.cpu_times()[:2]) for process in processes)
+        web = psutil.Process(server.pid)
+        wait_until(lambda: not Job.objects.filter(patient_id=patient.id).exists() and len(web.children()) == 1)
+        before_s = cpu_s(web)
         time.sleep(WATCHING_S)
-        share = (sum(sum(process.cpu_times()[:2]) for process in processes) - before_s) / WATCHING_S
-        memory = [process.memory_full_info() for process in processes]
+        share = (cpu_s(web) - before_s) / WATCHING_S
+        memory = [process.memory_full_info() for process in (web, *web.children())]
         resident, proportional = (sum(getattr(one, name) for one in memory) / 1e6 for name in ("rss", "pss"))
         print(
             f"At rest: {share:.1%} of a core; {resident:.0f} MB resident, {proportional:.0f} MB with shared pages split"
