@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from itertools import chain
 from uuid import UUID
 
 from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
@@ -88,7 +89,8 @@ def _claim(jobs: QuerySet[Job]) -> Job | None:
     now = timezone.now()
     free = jobs.filter(Q(lease_until=None) | Q(lease_until__lt=now), given_up=False)
     holders = None
-    for job in free.order_by("due_at")[:200]:
+    # The first few nearly always do, and loading more for every job would slow a backlog down.
+    for job in chain.from_iterable(free.order_by("due_at")[page] for page in (slice(4), slice(4, 500))):
         holders = dict(Job.objects.exclude(lock=None).values_list("lock", "id")) if holders is None else holders
         if holders.get(_lock_name(job), job.id) != job.id:
             # A dead worker's lock must not outlast its lease.

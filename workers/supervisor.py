@@ -56,7 +56,8 @@ def _start(queue: str) -> subprocess.Popen[bytes]:
         cwd=Path(__file__).resolve().parent.parent,
         env=os.environ | {"REMEMBERME_DATA_DIR": str(settings.DATA_DIR)},
         stdin=subprocess.PIPE,
-        start_new_session=True,
+        # A group of its own, so that it can end its children with it. A session would escape its niceness.
+        process_group=0,
     )
 
 
@@ -65,9 +66,7 @@ def die_with_parent() -> None:
 
     def watch() -> None:
         os.read(parent_pipe, 1)
-        if hasattr(os, "killpg"):
-            os.killpg(os.getpid(), signal.SIGKILL)
-        os._exit(0)
+        os.killpg(os.getpid(), signal.SIGKILL)
 
     parent_pipe = os.dup(sys.stdin.fileno())
     threading.Thread(target=watch, daemon=True).start()

@@ -10,6 +10,9 @@ from apps.core.jobs import QUEUES
 from workers.celery import work
 from workers.supervisor import die_with_parent
 
+# Pages and phones come before any background work.
+NICENESS = {"quick": 8, "diary": 12, "bulk": 15}
+
 
 class Command(commands.Command):
     help = "Runs a Celery worker for one queue. `serve` does this by itself unless given --no-workers."
@@ -22,9 +25,7 @@ class Command(commands.Command):
     def handle(self, *args: Any, queue: str, concurrency: int, until_stdin_closes: bool, **options: Any) -> None:
         if until_stdin_closes:
             die_with_parent()
-        if queue == "bulk" and hasattr(os, "nice"):
-            # Pages come before imports.
-            os.nice(5)
+        os.nice(NICENESS[queue])
         # Celery warns about root because of pickled messages; ours are JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)
         work(queue, concurrency)
