@@ -68,7 +68,7 @@ class SharingField(forms.TypedChoiceField):
     def __init__(self) -> None:
         super().__init__(
             label=_("Questions for the family"),
-            help_text=_("Either way, a visit that may be private, such as a clinic, waits for you."),
+            help_text=_("Either way, a place that is named or mapped as a clinic or the like waits for you."),
             choices=[(False, _("I approve each outing first")), (True, _("Send them automatically"))],
             coerce=lambda value: value == "True",
             widget=forms.RadioSelect,
@@ -95,7 +95,7 @@ class ProfileForm(forms.ModelForm):
         labels = {
             "name": _("The name they like to be called"),
             "language": _("The language of their screens"),
-            "stage": _("These days, they mostly"),
+            "stage": _("What describes them best these days"),
             "unit": _("Unit or floor, in a care home"),
         }
         widgets = {"stage": forms.RadioSelect}
