@@ -19,7 +19,8 @@ from benchmarks.server import served, wait_until
 PHONES = 4
 MOST_EACH = 20_000
 KILLS = 3
-SENDING_S = 5
+WORKER_START_S = 5
+SENDING_S = 10
 HOME, CAFE = (38.71, -9.14), (38.7127, -9.14)  # 300 m apart
 
 
@@ -63,6 +64,7 @@ def main() -> None:
     for kill in range(KILLS):
         first_s = int(time.time()) - (KILLS - kill) * 2 * MOST_EACH
         with served() as (process, port), ThreadPoolExecutor(PHONES) as pool:
+            time.sleep(WORKER_START_S)
             threading.Timer(SENDING_S, process.kill).start()
             results = list(pool.map(send_until_killed, [port] * PHONES, secrets, [first_s] * PHONES))
         waits_ms = np.array([wait_s for result in results for wait_s in result.values()]) * 1000
