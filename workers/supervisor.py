@@ -21,7 +21,7 @@ ALWAYS_AWAKE = {"quick"}
 class Supervisor:
     def __init__(self) -> None:
         self.children: dict[str, list[subprocess.Popen[bytes]]] = {queue: [] for queue in QUEUES}
-        self.needed_at = dict.fromkeys(QUEUES, 0.0)
+        self.needed_at: dict[str, float] = dict.fromkeys(QUEUES, 0.0)
         self.beaten_at = -float("inf")
 
     def tend(self) -> None:

@@ -67,7 +67,6 @@ class Media(PatientRow):
         indexes = [
             models.Index(fields=["patient", "start"]),
             models.Index(fields=["patient", "detected_start"]),
-            models.Index(fields=["patient", "is_removed", "origin"]),
             models.Index(fields=["patient", "start"], condition=models.Q(is_prepared=False), name="unprepared_media"),
         ]
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -62,7 +63,7 @@ def residents_import(*, data: bytes, timezone: str, carer: User | None) -> Repor
                 report.already_here.append(name)
                 continue
             code = LANGUAGES.get(plain(language)[:3])
-            details = {"birth_year": year, "unit": unit, "language": code or settings.LANGUAGE_CODE}
+            details: dict[str, Any] = {"birth_year": year, "unit": unit, "language": code or settings.LANGUAGE_CODE}
             report.added.append(patient_create(name=name, timezone=timezone, carer=carer, **details))
         except AppError as error:
             problems.append(_("Row %(line)s: %(why)s") % {"line": line, "why": error})

@@ -158,10 +158,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="media",
-            index=models.Index(fields=["patient", "is_removed", "origin"], name="media_media_patient_52630d_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="media",
             index=models.Index(
                 condition=models.Q(("is_prepared", False)), fields=["patient", "start"], name="unprepared_media"
             ),
