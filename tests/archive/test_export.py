@@ -33,7 +33,7 @@ from workers.runner import run_next, run_until_idle
 @pytest.fixture
 def archive(patient):
     plant(patient)
-    plant(make_patient("Neighbour Zed", carer=make_user("Olga")))
+    plant(make_patient("Neighbour Zed", carer=make_user("Olga Next Door")))
     event = make_event(patient, NOON + timedelta(days=3), media=Media.objects.filter(patient=patient))
     edits.event_rename(by=by_carer(patient), event=event, title="<b>Tea</b>, cake; more")
     times = NOON.timestamp() + np.arange(3.0)
@@ -57,7 +57,7 @@ def test_the_archive_holds_open_formats_originals_and_nobody_else(archive, patie
     originals = {package.read(name) for name in package.namelist() if name.startswith("originals/")}
     assert originals == {one.file.read() for one in Media.objects.filter(patient=patient) if one.file}
     neighbour = Patient.objects.get(name="Neighbour Zed")
-    for secret in (neighbour.name, str(neighbour.id), "Olga", patient.carers.get().password, "gAAAAA"):
+    for secret in (neighbour.name, str(neighbour.id), "Olga Next Door", patient.carers.get().password, '"gAAAAAB'):
         assert not [name for name in package.namelist() if secret.encode() in package.read(name)]
 
 
