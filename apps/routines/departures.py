@@ -23,8 +23,11 @@ _FEWEST_FIXES_AWAY = 3
 def departures_record(diary: Diary, histories: dict[Routine, History]) -> None:
     standing = {routine: history for routine, history in histories.items() if routine.verdict != Verdict.DISMISSED}
     departures = [*_lapses(diary, standing), *_odd_outings(diary, standing)]
+    stored = Departure.objects.filter(patient=diary.patient)
+    if not departures and not stored.exists():
+        return
     with transaction.atomic():
-        Departure.objects.filter(patient=diary.patient).delete()
+        stored.delete()
         Departure.objects.bulk_create(departures)
         departures_announce(diary.patient, departures)
 

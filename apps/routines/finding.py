@@ -7,16 +7,18 @@ from uuid import UUID
 
 import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.core.jobs import job_enqueue
 from apps.events.models import Event
 from apps.patients.models import Patient, Person
 from apps.routines.algorithms.chains import leads_home, links_find
+from apps.routines.algorithms.departures import ordinary_for_min
 from apps.routines.algorithms.habits import habits_find
 from apps.routines.algorithms.history import History, Outcome, history_of
 from apps.routines.algorithms.pattern import Habit
-from apps.routines.algorithms.timeline import UNKNOWN, Ints, day_of
+from apps.routines.algorithms.timeline import UNKNOWN, Ints, clock_of, day_of
 from apps.routines.departures import departures_record
 from apps.routines.matching import habit_adopt, habit_of, habits_match, place_follow
 from apps.routines.models import Kind, Routine, Summary, Verdict
@@ -26,45 +28,64 @@ from apps.routines.trends import weeks_count
 
 _HISTORY_LENGTH = 120
 _RECENT_VISITS = 30
-_WHILE_OUT_S = 300
+_WHILE_OUT = timedelta(minutes=5)
 
 
 def routines_find(*, patient: Patient) -> None:
     diary = diary_read(patient)
-    # A live phone starts this every few minutes, mostly with nothing new to learn from.
-    learned = Summary.objects.filter(patient=patient, fingerprint=diary.fingerprint).exists()
-    habits = None if learned else habits_find(diary.timeline, rules_match(diary))
+    fingerprint, summaries = diary.fingerprint, Summary.objects.filter(patient=patient)
+    # A live phone starts this at every coming and going, mostly with nothing new to learn from.
+    learned = summaries.filter(fingerprint=fingerprint).exists()
+    habits = None if learned else habits_find(diary.past, rules_match(diary))
     weeks = weeks_count(diary)
+    summary = {
+        "fingerprint": fingerprint,
+        "last_day": date.fromordinal(int(day_of(diary.timeline.now))) if diary.event_ids else None,
+        "watched_days": sum(week["watched_days"] for week in weeks),
+        "weeks": weeks,
+    }
     with transaction.atomic():
-        # Read under the lock, so that a carer's edit during the slow part above is not overwritten.
-        stored = Routine.objects.filter(patient=patient).select_for_update(of=["self"]).select_related("place")
-        routines = list(stored)
-        for routine in routines:
-            place_follow(routine, diary)
-        if habits is not None:
-            routines = _reconcile(routines, habits, diary)
-        histories = {routine: _history(routine, diary) for routine in routines}
-        for routine, history in histories.items():
-            _history_write(routine, history, diary)
-            routine.save()
-        _relations_write(histories, diary)
-        summary = {
-            "fingerprint": diary.fingerprint,
-            "last_day": date.fromordinal(int(day_of(diary.timeline.now))) if diary.event_ids else None,
-            "watched_days": sum(week["watched_days"] for week in weeks),
-            "weeks": weeks,
-        }
-        Summary.objects.update_or_create(patient=patient, defaults=summary)
+        histories = _routines_write(diary, habits)
+        if not summaries.update(**summary):
+            Summary.objects.create(patient=patient, **summary)
     departures_record(diary, histories)
-    if _is_out_now(diary):
-        # Walking on makes no new event, so nothing else would notice the outing growing long.
-        job_enqueue("routines.find", patient_id=patient.id, delay_s=_WHILE_OUT_S)
+    _outing_follow(diary)
 
 
-def _is_out_now(diary: Diary) -> bool:
-    heard_lately = timezone.now() - moment_of(diary.timeline.now, diary.patient.zone) < timedelta(hours=1)
-    at_home = Event.objects.filter(patient=diary.patient, is_background=True, end__isnull=False)
-    return heard_lately and at_home.order_by("-end").values_list("is_ongoing", flat=True).first() is False
+def _routines_write(diary: Diary, habits: list[Habit] | None) -> dict[Routine, History]:
+    # Read under the lock, so that a carer's edit during the search is not overwritten.
+    stored = Routine.objects.filter(patient=diary.patient).select_for_update(of=["self"]).select_related("place")
+    routines = list(stored)
+    unchanged = {routine: _values(routine) for routine in routines}
+    for routine in routines:
+        place_follow(routine, diary)
+    if habits is not None:
+        routines = _reconcile(routines, habits, diary)
+    histories = {routine: _history(routine, diary) for routine in routines}
+    for routine, history in histories.items():
+        _history_write(routine, history, diary)
+        if _values(routine) != unchanged.get(routine):
+            routine.save()
+    if routines:
+        _relations_write(histories, diary)
+    return histories
+
+
+def _values(routine: Routine) -> list[Any]:
+    return [field.value_from_object(routine) for field in Routine._meta.concrete_fields]
+
+
+def _outing_follow(diary: Diary) -> None:
+    """Walking on makes no new event, so nothing else would notice the outing becoming odd."""
+    patient, now = diary.patient, timezone.now()
+    if now - moment_of(diary.timeline.now, patient.zone) >= timedelta(hours=1):
+        return
+    at_home = Event.objects.filter(patient=patient, is_background=True, end__isnull=False).order_by("-end")
+    left, is_still_there = at_home.values_list("end", "is_ongoing").first() or (None, False)
+    if left and not is_still_there:
+        ordinary = timedelta(minutes=ordinary_for_min(clock_of([left.timestamp()], patient.zone)[0]))
+        wait = max(left + ordinary - now, _WHILE_OUT)
+        job_enqueue("routines.find", patient_id=patient.id, delay_s=wait.total_seconds())
 
 
 def _reconcile(routines: list[Routine], habits: list[Habit], diary: Diary) -> list[Routine]:
@@ -114,20 +135,24 @@ def _recent_rows(history: History) -> Ints:
 def _relations_write(histories: dict[Routine, History], diary: Diary) -> None:
     chained = [routine for routine in histories if routine.verdict != Verdict.DISMISSED and not routine.has_ended]
     links = links_find(diary.timeline.visits, [_recent_rows(histories[routine]) for routine in chained])
-    link = Routine.followers.through
-    link.objects.filter(from_routine__patient=diary.patient).delete()
-    link.objects.bulk_create(link(from_routine=chained[first], to_routine=chained[then]) for first, then in links)
+    followers = Routine.followers.through.objects.filter(from_routine__patient=diary.patient)
+    _pairs_set(followers, ("from_routine_id", "to_routine_id"), {(chained[a].id, chained[b].id) for a, b in links})
 
     listed = set(Person.objects.filter(patient=diary.patient, is_listed=True).values_list("id", flat=True))
     learned = [routine for routine in histories if not routine.is_set_by_carer]
-    member = Routine.people.through
-    member.objects.filter(routine__in=learned).delete()
-    member.objects.bulk_create(
-        member(routine=routine, person_id=person_id)
+    company = {
+        (routine.id, person_id)
         for routine in learned
         if not routine.is_about_home
         for person_id in _usual_company(histories[routine], diary) & listed
-    )
+    }
+    _pairs_set(Routine.people.through.objects.filter(routine__in=learned), ("routine_id", "person_id"), company)
+
+
+def _pairs_set(rows: QuerySet[Any], columns: tuple[str, str], wanted: set[tuple[UUID, UUID]]) -> None:
+    if set(rows.values_list(*columns)) != wanted:
+        rows.delete()
+        rows.bulk_create(rows.model(**dict(zip(columns, pair, strict=True))) for pair in wanted)
 
 
 def _usual_company(history: History, diary: Diary) -> set[UUID]:

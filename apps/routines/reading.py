@@ -42,16 +42,25 @@ class Diary:
     places: list[Place]
     event_places: list[Place | None]
     company: dict[UUID, list[UUID]]
+    today: int
+
+    @property
+    def past(self) -> Timeline:
+        """What habits are learned from. With today left out, a live phone causes one search a day."""
+        return self.timeline.before(self.today)
 
     @property
     def fingerprint(self) -> str:
-        """Changes with the visits, but not as the present stay grows longer."""
-        visits = self.timeline.visits
+        """Changes with the past, but not as the present stay grows longer or a new visit nudges its place."""
+        past = self.past
+        visits = past.visits
         finished_min = visits.length_min[visits.place >= UNKNOWN][:-1]
         columns = (visits.day, visits.minute, visits.place, visits.kind, visits.timed, finished_min)
-        watched_days = self.timeline.coverage.minutes_within(0, self.timeline.now) // DAY_MIN
+        watched_days = past.coverage.minutes_within(0, past.now) // DAY_MIN
+        visited = set(self.event_places[: np.searchsorted(self.event_days, self.today)])
+        spots = [(one.id, round(one.lat or 0, 3), round(one.lon or 0, 3)) for one in self.places if one in visited]
         digest = hashlib.sha256(b"".join(column.tobytes() for column in columns))
-        digest.update(repr((watched_days, [(place.id, place.lat, place.lon) for place in self.places])).encode())
+        digest.update(repr((watched_days, spots)).encode())
         return digest.hexdigest()
 
     def event_id(self, row: int) -> UUID:
@@ -107,9 +116,9 @@ def diary_read(patient: Patient) -> Diary:
         now=float(clock_of([last_news_s], patient.zone)[0]),
     )
     company = defaultdict(list)
-    for event_id, person_id in Event.people.through.objects.filter(event__patient=patient).values_list(
-        "event", "person"
-    ):
+    present = Event.people.through.objects.filter(person__patient=patient)
+    for event_id, person_id in present.values_list("event", "person"):
         company[event_id].append(person_id)
     event_places = [known.get(place_id) for place_id in place_ids]
-    return Diary(patient, timeline, list(ids), day_of(start), places, event_places, dict(company))
+    today = day_and_minute(now, patient.zone)[0].toordinal()
+    return Diary(patient, timeline, list(ids), day_of(start), places, event_places, dict(company), today)

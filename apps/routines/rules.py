@@ -29,11 +29,13 @@ def query_text(name: str) -> str:
 
 
 def rules_match(diary: Diary) -> list[RuleMatch]:
-    now = moment_of(diary.timeline.now, diary.patient.zone)
-    row_of = {diary.event_id(row): row for row in np.flatnonzero(diary.timeline.visits.place > UNKNOWN).tolist()}
+    past = diary.past
+    now = moment_of(past.now, diary.patient.zone)
+    row_of = {diary.event_id(row): row for row in np.flatnonzero(past.visits.place > UNKNOWN).tolist()}
     if not row_of:
         return []
-    recent = Event.objects.listed().filter(patient=diary.patient, precision=Precision.TIME, start__gte=now - _LOOK_BACK)
+    timed = Event.objects.listed().filter(patient=diary.patient, precision=Precision.TIME)
+    recent = timed.filter(start__range=(now - _LOOK_BACK, now))
     matches = []
     with KnowledgeBase(records_of(recent)) as knowledge:
         for rule in RULES:

@@ -37,10 +37,11 @@ def weeks_count(diary: Diary) -> list[dict[str, Any]]:
 
     places: defaultdict[int, set[int]] = defaultdict(set)
     people: defaultdict[int, set[UUID]] = defaultdict(set)
-    for row in np.flatnonzero(visits.place > UNKNOWN):
-        places[(visits.day[row] - days[0]) // 7].add(visits.place[row])
-    for event_id, day in zip(diary.event_ids, diary.event_days.tolist(), strict=True):
-        people[(day - days[0]) // 7].update(diary.company.get(event_id, ()))
+    placed = visits[visits.place > UNKNOWN]
+    for week, place in zip(((placed.day - days[0]) // 7).tolist(), placed.place.tolist(), strict=True):
+        places[week].add(place)
+    for week, event_id in zip(((diary.event_days - days[0]) // 7).tolist(), diary.event_ids, strict=True):
+        people[week].update(diary.company.get(event_id, ()))
     return [
         {
             "monday": date.fromordinal(int(monday)).isoformat(),

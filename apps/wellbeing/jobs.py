@@ -1,31 +1,33 @@
 from collections.abc import Callable
+from typing import Any
 
-from apps.core.jobs import JobKind, job_enqueue
+from apps.core.jobs import JobKind
 from apps.core.models import Job
-from apps.patients.consent import has_consent
 from apps.patients.models import Consent, Patient, Purpose
 from apps.wellbeing.battery import forecast_make
 from apps.wellbeing.models import KnownWays, MotionUpload
 from apps.wellbeing.sensors import batches_expire, batches_read
 from apps.wellbeing.uploads import upload_read
-from apps.wellbeing.walks import outings_check, walk_watch
+from apps.wellbeing.walks import outings_check, walk_watch, watches_request
+
+
+def _consenting(purpose: str) -> Any:
+    return Consent.objects.filter(purpose=purpose, ended_at=None).values_list("patient_id", flat=True)
 
 
 def _for_patient(service: Callable[..., None], purpose: str = "") -> Callable[[Job], None]:
     def handle(job: Job) -> None:
-        for patient in Patient.objects.filter(id=str(job.patient_id)):
-            if not purpose or has_consent(patient, purpose):
-                service(patient=patient)
+        patients = Patient.objects.filter(id=str(job.patient_id))
+        for patient in patients.filter(id__in=_consenting(purpose)) if purpose else patients:
+            service(patient=patient)
 
     return handle
 
 
 def watch(job: Job) -> None:
-    """One job for each person, so that other quick work can run in between."""
-    consented = Consent.objects.filter(purpose=Purpose.ROUTES, ended_at=None).values_list("patient_id", flat=True)
-    for patient_id in consented:
-        job_enqueue("wellbeing.watch_walk", patient_id=patient_id)
-    KnownWays.objects.exclude(patient_id__in=consented).delete()
+    consenting = _consenting(Purpose.ROUTES)
+    watches_request(patient_ids=consenting)
+    KnownWays.objects.exclude(patient_id__in=consenting).delete()
     batches_expire()
 
 

@@ -1,18 +1,21 @@
 """Unusual walks: finding them, telling carers, holding their outings back, and learning that one was fine."""
 
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Sum
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from apps.core.geo import distance_m
+from apps.core.jobs import job_enqueue
 from apps.events.claims import Author, claims_add, claims_withdraw
 from apps.events.models import Claim, ClaimKind, Event
 from apps.ingestion.changes import moment
+from apps.ingestion.models import TrackDay
 from apps.ingestion.tracks import track_read
 from apps.patients.models import Notice, Patient
 from apps.patients.notices import notice_raise
@@ -28,6 +31,23 @@ SAME_EPISODE = timedelta(hours=1)
 LONGEST_OUTING = timedelta(hours=12)
 MARGIN = timedelta(minutes=10)
 USUAL_LAPS_WITHIN_M = 300
+# No walk becomes unusual this soon after leaving, so someone seen at home since can be watched less often.
+SEEN_AT_HOME_WITHIN = timedelta(minutes=3)
+AT_HOME_EVERY_S = 600
+
+
+def watches_request(*, patient_ids: QuerySet[Any]) -> None:
+    """A job for each person with new fixes, so that other quick work can run in between."""
+    now = timezone.now()
+    days = TrackDay.objects.filter(patient__in=patient_ids, day__gte=(now - WATCHED).date())
+    counts = dict(days.values_list("patient").annotate(Sum("count")).order_by())
+    watched = dict(KnownWays.objects.values_list("patient", "watched_fixes"))
+    stays = Event.objects.filter(patient__in=patient_ids, end__gt=now - SEEN_AT_HOME_WITHIN)
+    at_home = set(stays.filter(is_background=True, is_ongoing=True).values_list("patient", flat=True))
+    for patient_id in patient_ids:
+        if counts.get(patient_id, 0) != watched.get(patient_id):
+            wait_s = AT_HOME_EVERY_S if patient_id in at_home and patient_id in watched else 0
+            job_enqueue("wellbeing.watch_walk", patient_id=patient_id, delay_s=wait_s)
 
 
 def walk_watch(*, patient: Patient) -> None:
@@ -56,7 +76,8 @@ def outings_check(*, patient: Patient) -> None:
         _look(patient, ways, midnight - WATCHED, midnight + timedelta(days=1) + WATCHED)
         if days.get(day, 0) < known.checked_days.get(day, 0) and midnight > since:
             _forget_unfounded(patient, midnight)
-    KnownWays.objects.filter(id=known.id).update(checked_days=days)
+    if changed:
+        KnownWays.objects.filter(id=known.id).update(checked_days=days)
     recent = datetime.fromisoformat(min(changed, default=max(days, default="9999-01-01"))).replace(tzinfo=UTC)
     for walk in UnusualWalk.objects.filter(patient=patient, was_fine=False, end__gt=recent - timedelta(days=2)):
         _hold(walk)

@@ -13,7 +13,7 @@ from apps.routines import edits
 from apps.routines.algorithms.schedule import Schedule
 from apps.routines.alike import times_like
 from apps.routines.finding import routines_find
-from apps.routines.models import Routine
+from apps.routines.models import Routine, Summary
 from apps.routines.selectors import chains_among, export_rows, routine_event_ids, routines_for, suggestions_for
 from tests.factories import by_carer, make_event, make_place
 from tests.routines.diaries import BAKERY, MARKET, PARK, diary_store, life_until_yesterday
@@ -146,3 +146,17 @@ def test_a_routine_with_no_position_is_never_called_missed(patient, market):
     routines_find(patient=patient)
     added.refresh_from_db()
     assert added.history == []
+
+
+def test_a_visit_today_is_shown_at_once_and_learned_from_tomorrow(patient, market, time_machine):
+    time_machine.move_to("2025-06-14 11:00Z")
+    visit = make_event(patient, timezone.now() - timedelta(hours=2, minutes=30), place=market.place)
+    routines_find(patient=patient)
+    learned_from = Summary.objects.get().fingerprint
+    make_event(patient, timezone.now() - timedelta(hours=1), place=make_place(patient, "Kiosk", "cafe", 38.7, -9.1))
+    routines_find(patient=patient)
+    assert visit.id in routine_event_ids(patient)
+    assert Summary.objects.get().fingerprint == learned_from
+    time_machine.shift(timedelta(days=1))
+    routines_find(patient=patient)
+    assert Summary.objects.get().fingerprint != learned_from

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pytest
 import time_machine
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,6 +8,7 @@ from django.urls import reverse
 
 from apps.core.fixes import Fixes
 from apps.core.jobs import job_enqueue
+from apps.core.models import Job
 from apps.events.edits import events_confirm, events_share
 from apps.events.models import Event
 from apps.ingestion.models import TrackDay
@@ -70,6 +72,17 @@ def test_a_walk_in_progress_raises_one_notice_while_the_diary_is_busy(walker, cl
         assert walk_notices().count() == count
     assert UnusualWalk.objects.count() == 1
     assert "38." not in walk_notices().get().text
+
+
+def test_only_new_fixes_are_watched_and_those_at_home_less_often(walker):
+    watch_now()
+    watch(None)
+    watches = Job.objects.filter(kind="wellbeing.watch_walk")
+    assert not watches.exists()
+    home = way(USUAL, 0)[:1]
+    record(walker, Fixes.of(np.arange(ago(hours=1), ago(), 30), home.lat.repeat(120), home.lon.repeat(120)))
+    watch(None)
+    assert watches.get().due_at > NOW + timedelta(minutes=9)
 
 
 def test_the_outing_is_held_until_it_is_called_fine_and_then_its_way_is_familiar(walker, as_carer, clock):

@@ -4,19 +4,21 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import Count, Max, Q
+from django.db.models import Count, F, Max
 
 from apps.core.dates import Precision
 from apps.core.text import plain
 from apps.events.gazetteer.features import Cell, Feature
 from apps.events.gazetteer.maps import features_around
 from apps.events.gazetteer.ranking import Evidence, Guess, Visit, rank
-from apps.events.models import Event, Extract, Lookups, OverpassCell, Place, PlaceCandidate, PlaceRanking, State
+from apps.events.models import Event, Extract, Lookups, OverpassCell, Place, PlaceCandidate, PlaceRanking
 from apps.events.refold import places_refold
 from apps.ingestion.models import Plan
 from apps.ingestion.plans import plan_for, plans_between
@@ -34,19 +36,18 @@ REPORTED_PROBABILITY = 0.6
 
 def places_suggest(*, patient: Patient) -> None:
     """Only places for which something has changed are ranked again."""
-    visited = Q(events__state=State.ACTIVE)
-    places = list(
-        Place.objects.filter(patient=patient, merged_into=None)
-        .annotate(visits=Count("events", filter=visited), latest=Max("events__end", filter=visited))
-        .order_by("lat", "lon")
-    )
+    standing = Place.objects.filter(patient=patient, merged_into=None)
+    places = list(standing.annotate(digest=F("ranking__digest")).order_by("lat", "lon"))
+    if all(place.lat is None for place in places):
+        return
     may_ask = Lookups.load().overpass_on and not patient.is_demo
     named = [place for place in places if place.name]
     known = Evidence(0, 0, (), (), Counter(p.type for p in named), frozenset(p.name.casefold() for p in named))
     extracts = sorted(Extract.objects.filter(is_ready=True).values_list("id", flat=True))
     fetched = dict(OverpassCell.objects.filter(patient=patient).values_list("key", "fetched_at"))
-    digests = dict(PlaceRanking.objects.filter(patient=patient).values_list("place_id", "digest"))
-    has_plans = Plan.objects.filter(patient=patient).count()
+    has_map = bool(extracts or may_ask or fetched)
+    visits = _visits_by_place(patient) if has_map else {}
+    has_plans = Plan.objects.filter(patient=patient).count() if has_map else 0
     learned = _digest(sorted((place.name, place.type) for place in named), has_plans)
 
     @lru_cache(maxsize=32)
@@ -59,9 +60,10 @@ def places_suggest(*, patient: Patient) -> None:
             continue
         cell, is_home = Cell.at(place.lat, place.lon), place.type == HOME
         on_map = (extracts or may_ask or cell.key in fetched) and not is_home
-        habits = (place.visits, place.latest, learned, extracts, may_ask, fetched.get(cell.key)) if on_map else ()
+        visited = visits.get(place.id, (0, None))
+        habits = (*visited, learned, extracts, may_ask, fetched.get(cell.key)) if on_map else ()
         digest = _digest(place.lat, place.lon, place.reported_name, is_home, *habits)
-        if digests.get(place.id) == digest:
+        if place.digest == digest:
             continue
         features = features_in(cell) if on_map else []
         evidence = replace(known, lat=place.lat, lon=place.lon)
@@ -73,6 +75,12 @@ def places_suggest(*, patient: Patient) -> None:
     places_refold(ranking.place_id for ranking in changed)
     # Written last, so that a crash before the fold means ranking again.
     PlaceRanking.objects.bulk_create(changed, update_conflicts=True, update_fields=["digest"], unique_fields=["place"])
+
+
+def _visits_by_place(patient: Patient) -> dict[UUID, tuple[int, datetime | None]]:
+    """How many there were, and when the last one ended."""
+    by_place = Event.objects.listed().filter(patient=patient).values_list("place").annotate(Count("id"), Max("end"))
+    return {place_id: (count, latest) for place_id, count, latest in by_place.order_by()}
 
 
 def _digest(*inputs: Any) -> str:

@@ -64,6 +64,15 @@ def _miss_share(lapse: Lapse) -> float:
     return (lapse.due_before - lapse.kept_before + 1) / (lapse.due_before + 2)
 
 
+def _is_at_night(clock: float) -> bool:
+    return not _NIGHT_MIN[1] <= clock % DAY_MIN < _NIGHT_MIN[0]
+
+
+def ordinary_for_min(start: float) -> float:
+    """For how long an outing that began then cannot be odd."""
+    return 0 if _is_at_night(start) else _LONGER_BY_MIN
+
+
 def odd_outings_find(timeline: Timeline, habitual_rows: Ints, since: float) -> list[OddOuting]:
     """Outings that reach past `since` and began at night or lasted much longer than usual."""
     visits, outings = timeline.visits, timeline.outings
@@ -72,12 +81,11 @@ def odd_outings_find(timeline: Timeline, habitual_rows: Ints, since: float) -> l
     found = []
     for index in np.flatnonzero(outings.end >= since):
         start, end, row = float(outings.start[index]), float(outings.end[index]), leavings[index]
-        at_night = start % DAY_MIN >= _NIGHT_MIN[0] or start % DAY_MIN < _NIGHT_MIN[1]
-        if at_night and visits.timed[row] and not np.isin((row, row + 1), habitual_rows).any():
+        if _is_at_night(start) and visits.timed[row] and not np.isin((row, row + 1), habitual_rows).any():
             found.append(OddOuting("night", start, end, seen_min[index]))
             continue
         earlier = seen_min[np.searchsorted(outings.start, start - _USUAL_FROM_DAYS * DAY_MIN) : index]
-        if len(earlier) >= _FEWEST_OUTINGS:
+        if seen_min[index] > _LONGER_BY_MIN and len(earlier) >= _FEWEST_OUTINGS:
             usual_min = float(np.quantile(earlier, 0.95))
             # A long day out that comes round every few weeks is rare among outings, but no surprise.
             longest_min = max(_LONGER_FACTOR * usual_min, usual_min + _LONGER_BY_MIN, 1.25 * np.sort(earlier)[-2])

@@ -26,10 +26,17 @@ UNKNOWN, LEAVING, RETURNING = -1, -2, -3
 
 def clock_of(time_s: ArrayLike, zone: tzinfo) -> Floats:
     seconds = np.asarray(time_s, dtype=np.float64)
-    quarters, inverse = np.unique(seconds // 900, return_inverse=True)
-    offsets = [datetime.fromtimestamp(quarter * 900, zone).utcoffset() for quarter in quarters.tolist()]
-    offset_s = np.array([offset.total_seconds() if offset else 0 for offset in offsets])
-    return (seconds + offset_s[inverse]) / 60 + EPOCH_DAY * DAY_MIN
+    days, inverse = np.unique(seconds // 86400, return_inverse=True)
+    first_s, last_s = (_offsets_s(edge * 86400, zone)[inverse] for edge in (days, days + 1))
+    # Asking the zone is slow, so single moments are looked up only on days when the clocks change.
+    changing = first_s != last_s
+    first_s[changing] = _offsets_s(seconds[changing], zone)
+    return (seconds + first_s) / 60 + EPOCH_DAY * DAY_MIN
+
+
+def _offsets_s(time_s: Floats, zone: tzinfo) -> Floats:
+    offsets = [datetime.fromtimestamp(moment_s, zone).utcoffset() for moment_s in time_s.tolist()]
+    return np.array([offset.total_seconds() if offset else 0.0 for offset in offsets])
 
 
 def day_of(clock: ArrayLike) -> Any:
@@ -64,6 +71,10 @@ class Coverage:
 
     def bridged(self, gap_min: float) -> Self:
         return self.of(self.start, self.end, gap_min)
+
+    def before(self, clock: float) -> Self:
+        begun = self.start < clock
+        return type(self)(self.start[begun], np.minimum(self.end[begun], clock))
 
     def covers(self, start: ArrayLike, end: ArrayLike) -> Bools:
         return np.r_[-np.inf, self.end][np.searchsorted(self.start, start, side="right")] >= np.asarray(end)
@@ -105,6 +116,12 @@ class Timeline:
     coverage: Coverage
     outings: Coverage  # From leaving home to coming back, or to the last news
     now: float
+
+    def before(self, day: int) -> Self:
+        """The days before this one. Visits keep their rows."""
+        turn = day * DAY_MIN + DAY_TURNS_MIN
+        visits = self.visits[: np.searchsorted(self.visits.day, day)]
+        return type(self)(visits, self.coverage.before(turn), self.outings.before(turn), min(self.now, turn - 1))
 
 
 _SHORTEST_OUTING_MIN = 10
