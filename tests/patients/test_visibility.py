@@ -103,3 +103,12 @@ def test_erasing_a_hidden_person_reveals_nothing(patient, outing):
     outing["friend"].refresh_from_db()
     person_erase(person=outing["friend"])
     assert who_sees(outing["event"]) == who_sees(outing["photo"]) == {Role.CARER}
+
+
+def test_one_audiences_answer_is_not_reused_for_the_next(carer, relative):
+    photo, portrait = make_media_row(relative.patient, contributor=relative), make_media_row(relative.patient)
+    other = make_patient("Other", carer=carer, auto_share=True)
+    assert [Role.FAMILY in who_sees(make_event(one)) for one in (other, relative.patient)] == [True, False]
+    relative.patient.photo_id = portrait.id
+    for reader, seen in ((relative, {photo, portrait}), (make_person(relative.patient, "Rui"), {portrait})):
+        assert set(visible(Media.objects.all(), Audience(relative.patient, Role.FAMILY, reader))) == seen
