@@ -11,7 +11,7 @@ from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery, UUIDFi
 from django.utils import timezone
 
 from apps.core.dates import Precision
-from apps.dashboard.labels import local
+from apps.events.labels import local
 from apps.events.models import Event, Place
 from apps.media.models import Media
 from apps.ontology.place_types import HOME

@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from apps.core.dates import FIRST_YEAR, Precision, When
 from apps.core.forms import DateInput, WhenField
 from apps.dashboard.diary import DATED, DAY, today
-from apps.dashboard.labels import local
 from apps.events.edits import TITLE_LENGTH
+from apps.events.labels import local
 from apps.events.models import Event
 from apps.ontology import place_types
 from apps.patients.models import Patient, Person

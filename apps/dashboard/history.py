@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from apps.core.dates import When
-from apps.dashboard.labels import place_title
+from apps.events.labels import place_title
 from apps.events.models import Claim, ClaimKind, Place, Review
 from apps.patients.models import Level, Patient, Person
 

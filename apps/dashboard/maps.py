@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from apps.core.geo import distance_m
 from apps.core.geojson import Feature, point
-from apps.dashboard.labels import event_title, place_title
 from apps.events.home import present_home
+from apps.events.labels import event_title, place_title
 from apps.events.models import Event, Place
 from apps.media.models import Media
 

@@ -7,7 +7,7 @@ from django.template import engines
 
 from apps.core import navigation
 from apps.core.templatetags.ui import avatar, distance, duration, icon_shapes
-from apps.dashboard.labels import ICONS
+from apps.events.labels import ICONS
 from apps.patients.consent import consent_record
 
 TEMPLATES = {path: path.read_text() for path in Path(settings.TEMPLATES[0]["DIRS"][0]).rglob("*.html")}

@@ -8,25 +8,17 @@ from django.utils import timezone
 
 from apps.core.models import Job
 from apps.core.templatetags.ui import page_state
-from apps.dashboard import labels
+from apps.events import labels
 from apps.events.home import present_home
 from apps.events.models import Event, Place
-from apps.ontology import place_types
+from apps.events.templatetags import labels as label_tags
 
 # Only work that brings new days counts: every tap of a carer's also leaves a small job behind.
 FILLING_JOBS = ("ingestion.import", "events.detect", "dashboard.demo")
 
 register = template.Library()
 
-register.filter(labels.event_date)
-register.filter(labels.event_day)
-register.filter(labels.event_hours)
-register.filter(labels.event_title)
-register.filter(labels.is_left_open)
-register.filter(labels.place_icon)
-register.filter(labels.place_title)
-register.filter(labels.place_tone)
-register.filter("type_label", place_types.label)
+register.filters.update(label_tags.register.filters)
 
 
 @register.simple_tag(takes_context=True)

@@ -13,9 +13,9 @@ from apps.dashboard import diary, maps
 from apps.dashboard.changes import event_change, planned
 from apps.dashboard.forms import EventForm, PlaceForm, SplitForm
 from apps.dashboard.history import actions_of
-from apps.dashboard.labels import event_day, local
 from apps.dashboard.views.responses import carer, done, page_url
 from apps.events import edits
+from apps.events.labels import event_day, local
 from apps.events.models import Claim, ClaimKind, Event, Place, State
 from apps.friendsourcing.selectors import event_family
 from apps.patients.access import Request, carer_view, row_for
