@@ -89,6 +89,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
 else:
     # The planner takes the visibility rules for heavy queries, and compiling them costs far more than running them.
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
+# Each phone's rate is counted here, and the default of 300 entries is fewer than a care group has.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "media"

@@ -125,12 +125,14 @@ def _ours(job: Job) -> QuerySet[Job]:
 def _finish(job: Job, kind: JobKind, *, changed: bool) -> None:
     # An attempt that was cut short may have made the changes that this one found already made.
     if following := stage_after(job.kind, changed=changed or job.attempts > 1):
-        job_enqueue(following, patient_id=job.patient_id)
+        # It keeps its place in the queue, or a backlog would be waited out once for every stage.
+        waited_s = (timezone.now() - job.due_at).total_seconds()
+        job_enqueue(following, patient_id=job.patient_id, delay_s=-max(waited_s, 0))
     if kind.every_s and job.patient_id is None:
         job_enqueue(job.kind, delay_s=kind.every_s)
-    _ours(job).delete()
-    # This run has done what an abandoned twin could not.
-    Job.objects.filter(kind=job.kind, patient_id=job.patient_id, key=job.key, given_up=True).delete()
+    # This run has also done what an abandoned twin could not.
+    twin = Q(kind=job.kind, patient_id=job.patient_id, key=job.key, given_up=True)
+    Job.objects.filter(Q(id=job.id, attempts=job.attempts) | twin).delete()
 
 
 def _fail(job: Job, kind: JobKind, error: Exception) -> None:

@@ -14,7 +14,8 @@ from apps.core.jobs import QUEUES
 from workers.runner import HEARTBEAT_EVERY_S, heartbeat_record, keeps_another_waiting, queues_with_work
 
 # A worker that has loaded the numerical libraries holds 200 MB, and only ending it gives that back.
-REST_AFTER_S = 45
+# The wait outlasts the minute between the fixes of a phone on the move.
+REST_AFTER_S = 75
 ALWAYS_AWAKE = {"quick"}
 
 
@@ -31,7 +32,7 @@ class Supervisor:
             workers[:] = [worker for worker in workers if worker.poll() is None]
             if queue in needed:
                 self.needed_at[queue] = now
-                if not workers or (queue == "bulk" and len(workers) == 1 and keeps_another_waiting(queue)):
+                if not workers or (len(workers) == 1 and _needs_second_worker(queue)):
                     workers.append(_start(queue))
             elif now - self.needed_at[queue] > REST_AFTER_S:
                 _stop(workers)
@@ -43,6 +44,11 @@ class Supervisor:
     def stop(self) -> None:
         for workers in self.children.values():
             _stop(workers)
+
+
+def _needs_second_worker(queue: str) -> bool:
+    # With Redis, a worker has several processes of its own.
+    return not settings.REDIS_URL and queue not in ALWAYS_AWAKE and keeps_another_waiting(queue)
 
 
 def _stop(workers: list[subprocess.Popen[bytes]]) -> None:

@@ -6,9 +6,7 @@ from datetime import timedelta
 from typing import Any, Literal, get_args
 from uuid import UUID
 
-from django.db import transaction
-from django.db.models import Value
-from django.db.models.functions import Least
+from django.db import connection
 from django.utils import timezone
 
 from apps.core.models import Job
@@ -43,10 +41,16 @@ def job_enqueue(
     due_at = timezone.now() + timedelta(seconds=delay_s)
     identity = f"{kind}:{patient_id}:{key}"
     job = Job(kind=kind, patient_id=patient_id, key=key, payload=payload or {}, due_at=due_at, waiting_as=identity)
-    with transaction.atomic(savepoint=False):
-        # The update locks the waiting row, so that no worker starts it before the caller's data is committed.
-        while not Job.objects.filter(waiting_as=identity).update(due_at=Least("due_at", Value(due_at))):
-            Job.objects.bulk_create([job], ignore_conflicts=True)
+    fields = Job._meta.concrete_fields
+    # The update locks the waiting row, so that no worker starts it before the caller's data is committed.
+    # It is written out because the ORM's upsert cannot keep the earlier of two times.
+    upsert = f"""
+        INSERT INTO core_job ({", ".join(field.attname for field in fields)}) VALUES ({", ".join(["%s"] * len(fields))})
+        ON CONFLICT (waiting_as) DO UPDATE
+        SET due_at = CASE WHEN excluded.due_at < core_job.due_at THEN excluded.due_at ELSE core_job.due_at END
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(upsert, [field.get_db_prep_save(getattr(job, field.attname), cursor.db) for field in fields])
 
 
 def job_retry(*, job: Job) -> None:

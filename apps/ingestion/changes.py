@@ -17,7 +17,7 @@ def moment(time_s: float) -> datetime:
 
 
 @transaction.atomic(savepoint=False)
-def changes_note(*, patient: Patient, spans: Iterable[tuple[datetime, datetime]]) -> None:
+def changes_note(*, patient: Patient, spans: Iterable[tuple[datetime, datetime]], detect_after_s: float = 0) -> None:
     """Call it in the transaction that changes the observations."""
     changes: list[Change] = []
     for start, end in sorted(spans):
@@ -27,4 +27,4 @@ def changes_note(*, patient: Patient, spans: Iterable[tuple[datetime, datetime]]
             changes.append(Change(patient=patient, start=start, end=end))
     if changes:
         Change.objects.bulk_create(changes)
-        job_enqueue("events.detect", patient_id=patient.id)
+        job_enqueue("events.detect", patient_id=patient.id, delay_s=detect_after_s)

@@ -35,7 +35,9 @@ class Stored:
     skipped: Counter[str] = field(default_factory=Counter)
 
 
-def track_store(*, patient: Patient, fixes: Fixes, source: str, origin: Import | None = None) -> Stored:
+def track_store(
+    *, patient: Patient, fixes: Fixes, source: str, origin: Import | None = None, detect_after_s: float = 0
+) -> Stored:
     """Adds fixes in any order, and asks for detection. Those in a pause or without consent are dropped."""
     stored = Stored()
     valid = is_position(fixes.lat, fixes.lon) & np.isfinite(fixes.time_s)
@@ -47,13 +49,15 @@ def track_store(*, patient: Patient, fixes: Fixes, source: str, origin: Import |
     usable = rounded(fixes[valid & allowed & fresh])
     days = list(days_of(usable.tidy()))
     for first in range(0, len(days), _DAYS_PER_WRITE):
-        stored.kept += _days_store(patient, dict(days[first : first + _DAYS_PER_WRITE]), source, origin)
+        stored.kept += _days_store(patient, dict(days[first : first + _DAYS_PER_WRITE]), source, origin, detect_after_s)
     stored.duplicate = len(usable) - stored.kept
     return stored
 
 
 @transaction.atomic
-def _days_store(patient: Patient, days: dict[int, Fixes], source: str, origin: Import | None) -> int:
+def _days_store(
+    patient: Patient, days: dict[int, Fixes], source: str, origin: Import | None, detect_after_s: float
+) -> int:
     Patient.objects.select_for_update(no_key=True).get(id=patient.id)  # One writer at a time merges into a day.
     present: defaultdict[int, list[TrackDay]] = defaultdict(list)
     for row in TrackDay.objects.filter(patient=patient, day__in=[_date(day) for day in days]):
@@ -81,7 +85,7 @@ def _days_store(patient: Patient, days: dict[int, Fixes], source: str, origin: I
         began_travelling |= bool(values["roaming_m"]) != bool(own and own.roaming_m)
     TrackDay.objects.bulk_create(new_rows)
     swayed = _contested_near(patient, _date(min(days)), _date(max(days))) if began_travelling else []
-    changes_note(patient=patient, spans=[*spans, *swayed])
+    changes_note(patient=patient, spans=[*spans, *swayed], detect_after_s=detect_after_s)
     return kept
 
 

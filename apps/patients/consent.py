@@ -1,9 +1,9 @@
 """What may be done, and when positions may be kept."""
 
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import numpy as np
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -78,9 +78,23 @@ def pause_end(*, patient: Patient) -> None:
 
 def may_keep(patient: Patient, time_s: NDArray[np.float64], purpose: str = Purpose.LOCATION) -> NDArray[np.bool_]:
     """For each moment, whether what was recorded then may be stored."""
-    keep = np.full(np.shape(time_s), has_consent(patient, purpose))
-    pauses = Pause.objects.filter(Q() if purpose == Purpose.LOCATION else Q(is_withdrawal=False), patient=patient)
-    for start, end in pauses.values_list("start", "end"):
+    # A row for each pause, or one empty row, and none without consent. It is written out because it runs for every
+    # live fix, and building a query costs several times what running it does.
+    query = """
+        SELECT pause.start, pause."end" FROM patients_consent consent
+        LEFT JOIN patients_pause pause
+            ON pause.patient_id = consent.patient_id AND (consent.purpose = %s OR NOT pause.is_withdrawal)
+        WHERE consent.patient_id = %s AND consent.purpose = %s AND consent.ended_at IS NULL
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(query, [Purpose.LOCATION.value, patient.id.hex, str(purpose)])
+        pauses = cursor.fetchall()
+    keep = np.full(np.shape(time_s), bool(pauses))
+    for start, end in (pause for pause in pauses if pause[0]):
         # Phones report whole seconds.
-        keep &= (time_s < int(start.timestamp())) | (time_s > (end.timestamp() if end else np.inf))
+        keep &= (time_s < int(_seconds(start))) | (time_s > (_seconds(end) if end else np.inf))
     return keep
+
+
+def _seconds(stored: datetime) -> float:
+    return stored.replace(tzinfo=UTC).timestamp()  # SQLite gives its times no zone.

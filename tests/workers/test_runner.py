@@ -148,3 +148,14 @@ def test_rival_workers_run_each_job_once(define):
     for worker in workers:
         worker.join()
     assert sorted(runs) == sorted(patients)
+
+
+def test_a_later_stage_does_not_queue_again_behind_a_backlog(define, monkeypatch):
+    order = []
+    for name in ("first", "second"):
+        define(name, lambda job: order.append((job.kind, job.patient_id)))
+    monkeypatch.setattr("workers.pipeline.STAGES", ["first", "second"])
+    job_enqueue("first", patient_id=ONE, delay_s=-20)
+    job_enqueue("first", patient_id=TWO, delay_s=-10)
+    drain()
+    assert order == [("first", ONE), ("second", ONE), ("first", TWO), ("second", TWO)]

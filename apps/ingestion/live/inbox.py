@@ -1,46 +1,39 @@
 """Live fixes land in small rows, which is quick and safe, and a job then files them in the packed track."""
 
-import threading
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db import connection, transaction
 from django.utils import timezone
 
+from apps.core.commits import shared_commit
 from apps.core.fixes import Fixes
 from apps.core.jobs import job_enqueue
 from apps.ingestion.changes import moment
 from apps.ingestion.live.pace import pace_configuration
 from apps.ingestion.live.protocols import owntracks
 from apps.ingestion.live.protocols.base import Report
+from apps.ingestion.live.resting import RESTING_DETECTED_AFTER_S, is_resting
 from apps.ingestion.live.watch import battery_changes
 from apps.ingestion.models import Delivery, Device
 from apps.ingestion.photo_times import photos_rezone
 from apps.ingestion.tracks import track_store
 from apps.patients.consent import may_keep
-from apps.patients.models import Patient, Purpose
+from apps.patients.models import Patient
 
 FILED_AFTER_S = 2  # Gathers a backlog, which arrives one fix at a time, into few rewrites of the day.
 _DELIVERIES_PER_WRITE = 500
 _BURST = timedelta(seconds=1)
-# Threads queue here, where they wake at once; waiting for SQLite's own lock means sleeping and trying again.
-_WRITING = threading.Lock()
 _PACED_IF_WITHIN = timedelta(minutes=30)
 
 
 def report_receive(*, device: Device, report: Report) -> dict[str, Any]:
-    """When it returns, the fixes that may be kept are committed. Gives the settings to send to the phone, if any."""
+    """When it returns, the fixes that may be kept are on the disk. Gives the settings to send to the phone, if any."""
     fixes, now = report.fixes(), timezone.now()
     times_s = np.append(fixes.time_s, report.battery_s or report.received_s)
-    is_clear, is_being_filed = _glance(device, moment(times_s.min()))
-    allowed = (
-        np.full(len(times_s), True) if is_clear else may_keep(device.patient, times_s) & device.patient.tracking_on
-    )
+    allowed = may_keep(device.patient, times_s) & device.patient.tracking_on
     fixes = fixes[allowed[:-1]]
     changes: dict[str, Any] = {"last_seen_at": now}
     if problem := _problem(report):
@@ -50,46 +43,14 @@ def report_receive(*, device: Device, report: Report) -> dict[str, Any]:
         changes |= {"last_fix_at": min(moment(fixes.time_s[-1]), now), "problem": ""} | _pace_changes(device, fixes)
     if allowed[-1]:
         changes |= battery_changes(device, report)
-    with _WRITING, _not_waiting_for_the_disk(), transaction.atomic():
+    with shared_commit():
         if len(fixes):
             columns = np.nan_to_num(fixes.columns).tolist()
             Delivery.objects.create(patient_id=device.patient_id, device=device, columns=columns)
-            if not is_being_filed:
-                inbox_file_soon(device.patient_id)
+            inbox_file_soon(device.patient_id)
         if _is_news(device, changes):
             Device.objects.filter(id=device.id).update(**changes)
     return changes.get("pace_sent") or {}
-
-
-@contextmanager
-def _not_waiting_for_the_disk() -> Iterator[None]:
-    """The commit survives any crash of ours. The filing job's own commit flushes it, seconds later."""
-    if connection.vendor != "sqlite" or connection.in_atomic_block:
-        yield
-        return
-    connection.cursor().execute("PRAGMA synchronous=NORMAL")
-    try:
-        yield
-    finally:
-        connection.cursor().execute("PRAGMA synchronous=FULL")
-
-
-def _glance(device: Device, earliest: datetime) -> tuple[bool, bool]:
-    """Whether `may_keep` would surely allow all from then on, and whether earlier fixes still wait to be filed.
-
-    One written-out query in place of four built ones: building them was most of what a fix cost.
-    """
-    query = """
-        SELECT tracking_on
-            AND EXISTS (SELECT 1 FROM patients_consent WHERE patient_id = p.id AND purpose = %s AND ended_at IS NULL)
-            AND NOT EXISTS (SELECT 1 FROM patients_pause WHERE patient_id = p.id AND ("end" IS NULL OR "end" >= %s)),
-            EXISTS (SELECT 1 FROM ingestion_delivery WHERE patient_id = p.id)
-        FROM patients_patient p WHERE p.id = %s
-    """
-    values = [Purpose.LOCATION.value, connection.ops.adapt_datetimefield_value(earliest), device.patient_id.hex]
-    with connection.cursor() as cursor:
-        cursor.execute(query, values)
-        return cursor.fetchone() or (False, False)
 
 
 def _is_news(device: Device, changes: dict[str, Any]) -> bool:
@@ -123,16 +84,17 @@ def inbox_file_soon(patient_id: UUID) -> None:
 
 def inbox_file(*, patient: Patient) -> None:
     """Rows go only after their fixes are in the track; filing them twice changes nothing."""
-    waiting = Delivery.objects.filter(patient=patient, created_at__lte=timezone.now())
-    if waiting.exists():
-        inbox_file_soon(patient.id)  # Fixes that arrive while others wait ask for no job of their own.
-    while rows := list(waiting.values_list("id", "device_id", "columns")[:_DELIVERIES_PER_WRITE]):
+    waiting = Delivery.objects.filter(patient=patient).values_list("id", "device_id", "columns")
+    is_full = True
+    while is_full and (rows := list(waiting[:_DELIVERIES_PER_WRITE])):
+        is_full = len(rows) == _DELIVERIES_PER_WRITE  # Whatever arrives meanwhile asks for a job of its own.
         by_device = defaultdict(list)
         for _, device_id, columns in rows:
             by_device[device_id].append(Fixes.of(*columns))
         for device_id, parts in by_device.items():
             fixes = Fixes.join(parts)
             fixes.accuracy_m[fixes.accuracy_m == 0] = np.nan
-            track_store(patient=patient, fixes=fixes, source=f"device:{device_id}")
+            wait_s = RESTING_DETECTED_AFTER_S if is_resting(patient, fixes) else 0
+            track_store(patient=patient, fixes=fixes, source=f"device:{device_id}", detect_after_s=wait_s)
             photos_rezone(patient=patient, start=moment(fixes.time_s.min()), end=moment(fixes.time_s.max()))
         Delivery.objects.filter(id__in=[row[0] for row in rows]).delete()

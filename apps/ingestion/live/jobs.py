@@ -1,3 +1,7 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
 from apps.core.jobs import JobKind
 from apps.core.models import Job
 from apps.ingestion.live.folders import folder_scan, folder_scan_soon
@@ -16,7 +20,8 @@ def file_live(job: Job) -> None:
 
 def watch_devices(job: Job) -> None:
     phones_watch()
-    for patient_id in Delivery.objects.values_list("patient_id", flat=True).distinct():
+    forgotten = Delivery.objects.filter(created_at__lt=timezone.now() - timedelta(minutes=1))
+    for patient_id in forgotten.values_list("patient_id", flat=True).distinct():
         inbox_file_soon(patient_id)  # whose job was lost with a restore, or given up
     for device in _FOLDERS.all():
         folder_scan_soon(device)

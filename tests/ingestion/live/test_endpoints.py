@@ -182,3 +182,17 @@ def test_the_fix_that_ends_a_stay_finishes_it_in_the_diary(patient, device):
             send(device, NOW - 3000 + minute * 60, lat=lat, acc=10)
         run_until_idle(patient.id)
         assert Event.objects.listed().get().is_ongoing is ongoing
+
+
+def test_a_resting_phone_is_detected_at_leisure_and_its_leaving_at_once(patient, device):
+    def heard(seconds_ago, lat):
+        send(device, int(time.time()) - seconds_ago, lat=lat, acc=10)
+        run_until_idle(patient.id)
+        return round(time.time() - Event.objects.get().end.timestamp(), -2)
+
+    for minutes_ago in range(30, 4, -1):
+        send(device, int(time.time()) - minutes_ago * 60, acc=10)
+    assert heard(200, 38.7) == 200
+    assert heard(100, 38.7001) == 200
+    assert track_read(patient).lat[-1] == 38.7001
+    assert heard(0, 38.702) == 100
