@@ -134,7 +134,7 @@ def test_archives_within_archives_and_clutter():
         ({"RATIO_FREE_BYTES": 10}, gzip.compress(b'{"locations":[' + b"     " * 400_000), "times its own size"),
         ({"MAX_LISTING_BYTES": 100}, zipped(dict.fromkeys("abc", "x")), "more than 200,000 files"),
         ({"MAX_FILE_BYTES": 10}, files.gpx(), "larger than"),
-        ({"MAX_TABLE_BYTES": 10}, files.csv(), "at most"),
+        ({"MAX_TABLE_BYTES": 10}, zipped({"xl/workbook.xml": ""}), "at most"),
         ({"MAX_RECORD_BYTES": 100_000}, '{"locations":[{"a":"' + "x" * 400_000, "One record"),
         ({"MAX_RECORD_BYTES": 100_000}, "<gpx>" + "<a/>" * 100_000, "One record"),
         ({}, zipped({"a": zipped({"b": zipped({"c": zipped({"d": "x"})})})}), "nested more than 3"),

@@ -7,7 +7,7 @@ import pytest
 
 from apps.core.errors import AppError
 from apps.ingestion.readers import messages
-from apps.ingestion.tables import table_read
+from apps.ingestion.tables import table, table_read
 from apps.ingestion.tables.moments import dates_of
 from tests.ingestion.files import POINTS, T0, csv, points_of, read
 
@@ -117,6 +117,46 @@ def test_a_missing_column_or_unreadable_time_is_named():
     assert "no column named time." in read(CLEAN.replace("time", "moment"))[0].problem
     assert "no column named time or lat or lon" in read(CLEAN.partition("\n")[2])[0].problem
     assert "Row 2 has “noon”" in read("time,lat,lon\nnoon,1,1\n")[0].problem
+
+
+def rows(stamps, rest="38.71,-9.14", header="time,lat,lon"):
+    return "\n".join([header, *(f"{stamp},{rest}" for stamp in stamps)])
+
+
+EVERY_TEN_MINUTES = [f"{hour:02}:{minute}0" for hour in (0, 1, 1, 2) for minute in range(6)]
+LONG_TABLES = {
+    "a last date that settles the order": rows([*(f"05/{day:02}/2024 10:00" for day in range(1, 14))]),
+    "a first date that settles it": rows([f"{day:02}/05/2024 10:00" for day in range(13, 0, -1)]),
+    "the repeated hour": rows([f"2024-10-{day} {clock}" for day in (26, 27) for clock in EVERY_TEN_MINUTES]),
+    "the same backwards": rows([f"2024-10-27 {clock}" for clock in EVERY_TEN_MINUTES[::-1]]),
+    "line breaks in cells": rows(range(T0, T0 + 20), '38.71,-9.14,"a\n""b"",\nc",5" high', "time,lat,lon,note,size"),
+    "a late decimal mark": rows(range(T0, T0 + 20), '38.71,-9.14,"1,050"', "time,lat,lon,acc") + f'\n{T0},1,1,"2,5"',
+    "a late accent": (rows(range(T0, T0 + 20)) + f"\n{T0 + 20},38.71°,9.14°W").encode("cp1252"),
+    "utf-16 and CR": rows(range(T0, T0 + 20)).replace("\n", "\r").encode("utf-16"),
+    "cut off": rows(range(T0, T0 + 20)).removesuffix(",-9.14"),
+    "an open quote": rows(range(T0, T0 + 20)) + f'\n{T0},1,"1\n{T0},2,2\n',
+}
+
+
+@pytest.mark.parametrize("content", LONG_TABLES.values(), ids=LONG_TABLES)
+def test_blocks_of_any_size_give_what_the_whole_file_gives(content, monkeypatch):
+    whole, fixes = read(content)
+    assert len(fixes) >= 13
+    for size in (61, 97, 150):
+        monkeypatch.setattr(table, "BLOCK_BYTES", size)
+        reading, again = read(content)
+        assert (reading.problem, reading.skipped) == (whole.problem, whole.skipped)
+        assert np.array_equal(again.tidy().columns, fixes.tidy().columns, equal_nan=True)
+
+
+def test_dates_that_contradict_each_other_far_apart_keep_nothing(monkeypatch):
+    monkeypatch.setattr(table, "BLOCK_BYTES", 60)
+    reading, fixes = read(rows(["13/01/2024 10:00"] * 10 + ["01/13/2024 10:00"] * 10))
+    assert (len(fixes), "the day or the month first" in reading.problem) == (0, True)
+
+
+def test_an_open_quote_does_not_swallow_rows_silently():
+    assert "never closed" in read(LONG_TABLES["an open quote"])[0].problem
 
 
 def test_a_workbook_with_a_notes_sheet_and_a_sheet_for_each_part():

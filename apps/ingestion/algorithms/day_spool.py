@@ -18,7 +18,8 @@ class DaySpool:
         self._pieces: defaultdict[str, defaultdict[int, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
 
     def add(self, source: str, fixes: Fixes) -> None:
-        for day, piece in days_of(fixes[np.argsort(fixes.time_s, kind="stable")]):
+        is_ordered = np.all(np.diff(fixes.time_s) >= 0)
+        for day, piece in days_of(fixes if is_ordered else fixes[np.argsort(fixes.time_s, kind="stable")]):
             offset = self._file.seek(0, 2)
             self._pieces[source][day].append((offset, self._file.write(np.stack(piece.columns).tobytes())))
 

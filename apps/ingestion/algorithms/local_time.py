@@ -1,14 +1,38 @@
 """Wall-clock times as instants, in the zone where each was noted."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from apps.core.fixes import Fixes
 from apps.core.geo import Floats
 from apps.core.zones import zone_at
 
 _STEP_S = 900  # Clocks change on a quarter hour.
+_MAX_WAITING = 1_000_000
+
+
+class WallClock:
+    """Takes one device's fixes in pieces. The last day waits for the next piece, so no repeated hour is cut in two."""
+
+    def __init__(self) -> None:
+        self._waiting = Fixes.empty()
+
+    def settled(self, fixes: Fixes) -> Fixes:
+        fixes = Fixes.join([self._waiting, fixes])
+        days = fixes.time_s // 86_400
+        end = max(np.flatnonzero(days != days[-1]).max(initial=-1) + 1, len(fixes) - _MAX_WAITING)
+        self._waiting = Fixes.join([fixes[end:]])  # A copy, which lets the rest be freed.
+        return _in_utc(fixes[:end])
+
+    def rest(self) -> Fixes:
+        return _in_utc(self._waiting)
+
+
+def _in_utc(fixes: Fixes) -> Fixes:
+    return replace(fixes, time_s=instants_of(fixes.time_s, fixes.lat, fixes.lon)) if len(fixes) else fixes
 
 
 def instants_of(wall_s: Floats, lat: Floats, lon: Floats) -> Floats:

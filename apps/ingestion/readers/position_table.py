@@ -1,17 +1,23 @@
 """CSV and xlsx with columns for time, latitude and longitude."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from apps.core.errors import AppError
 from apps.core.fixes import Fixes
 from apps.core.geo import is_position
-from apps.ingestion.algorithms.local_time import instants_of
+from apps.ingestion.algorithms.local_time import WallClock
 from apps.ingestion.readers import limits, messages
 from apps.ingestion.readers.entry import Entry
 from apps.ingestion.readers.reading import Reading
 from apps.ingestion.readers.values import EARLIEST_S, latest_s, text
+
+if TYPE_CHECKING:
+    from apps.ingestion.tables import Table
 
 _DATES = ["date", "utc date", "date utc", "day", "datum", "data", "fecha"]
 COLUMNS = {
@@ -38,6 +44,8 @@ COLUMNS = {
     ],
     "device": ["device", "device id", "device tag", "device name", "tracker id", "tid"],
 }
+REQUIRED = ("time", "lat", "lon")
+_ZONE_IN_HEADING = re.compile(r"(?i)(?:utc|gmt)(?:\s*([-+])(\d\d?):?(\d\d)?)?")
 _JSON_KEY = re.compile(r'[{,]\s*"\w+"\s*:')
 _POSITION_WORD = re.compile(r"(?i)(?<![a-z])(lat|lon|lng|breite|breedtegraad)|(lat|long)itude")
 _ROW_OF_POSITIONS = re.compile(r"\d[.,]\d{3,}\"?[,;\t] ?\"?-?\d+[.,]\d{3,}")
@@ -53,37 +61,55 @@ def recognises(entry: Entry) -> bool:
 
 
 def read(entry: Entry, reading: Reading) -> None:
-    from apps.ingestion.tables import table_read  # Arrow is slow to import and takes memory.
-
     reading.format = None  # A table is ours only if it has the columns.
-    table = table_read(entry.read(limits.MAX_TABLE_BYTES), COLUMNS, required=("time", "lat", "lon"))
+    tables = _tables(entry)
     reading.format = "xlsx" if entry.is_workbook else "csv"
+    clocks: defaultdict[str, WallClock] = defaultdict(WallClock)
+    example, cut_off = None, False
+    try:
+        for table in tables:
+            fixes, local = _fixes_in(table)
+            reading.skip(messages.OVERFULL_ROW, table.overfull.sum())
+            for name, rows in table.groups("device", limits.MAX_DEVICES).items():
+                device = reading.told_apart(name)
+                own, is_local, is_overfull = fixes[rows], local[rows], table.overfull[rows]
+                if is_local.any():
+                    reading.remark = messages.LOCAL_TIMES
+                    reading.add_fixes(clocks[device].settled(own[is_local]), device)
+                reading.add_fixes(own[~(is_local | is_overfull)], device)
+            example, cut_off = table if len(table) else example, table.cut_off
+    finally:
+        for device, clock in clocks.items():
+            reading.add_fixes(clock.rest(), device)
+    if example and not reading.fixes and reading.skipped[messages.NO_TIME]:
+        line, value = example.lines[-1], text(example.texts("time")[-1], 40)
+        raise AppError(
+            f"No row has a readable date and time. Row {line} has “{value}”; write it like 2024-01-31 14:05."
+        )
+    if cut_off:
+        raise AppError(messages.CUT_OFF)
+
+
+def _tables(entry: Entry) -> Iterable["Table"]:
+    from apps.ingestion.tables import csv_tables, table_read  # Arrow is slow to import and takes memory.
+
+    if entry.is_workbook:
+        return [table_read(entry.read(limits.MAX_TABLE_BYTES), COLUMNS, REQUIRED)]
+    return csv_tables(entry.open, COLUMNS, REQUIRED)
+
+
+def _fixes_in(table: "Table") -> tuple[Fixes, Any]:
+    """And a mask of those whose time is still the wall clock at their position."""
     lat, lon = (table.numbers(name) / (1e7 if "e7" in table.headings[name].lower() else 1) for name in ("lat", "lon"))
     for degrees, column, negative in ((lat, "north_south", "S"), (lon, "east_west", "W")):
         if column in table:
             flipped = np.array([side.upper() == negative for side in table.texts(column)], dtype=bool)
             degrees[flipped] = -np.abs(degrees[flipped])
     moments = table.moments("time", date_column="date")
-    time_s = moments.seconds
-    if not re.search(r"(?i)(utc|gmt)(?!\s*[-+])", table.headings["time"]):
-        local = ~moments.zoned & is_position(lat, lon) & (time_s >= EARLIEST_S) & (time_s <= latest_s() + 86_400)
-        if local.any():
-            time_s[local] = _instants(time_s[local], lat[local], lon[local], table.headings["time"], reading)
-    fixes = Fixes(time_s, lat, lon, table.numbers("accuracy"))
-    reading.skip(messages.OVERFULL_ROW, table.overfull.sum())
-    for device, rows in table.groups("device", limits.MAX_DEVICES).items():
-        reading.add_fixes(fixes[rows][~table.overfull[rows]] if table.overfull.any() else fixes[rows], device)
-    if not reading.fixes and reading.skipped[messages.NO_TIME]:
-        line, value = table.lines[-1], text(table.texts("time")[-1], 40)
-        raise AppError(
-            f"No row has a readable date and time. Row {line} has “{value}”; write it like 2024-01-31 14:05."
-        )
-    if table.cut_off:
-        raise AppError(messages.CUT_OFF)
-
-
-def _instants(wall_s: np.ndarray, lat: np.ndarray, lon: np.ndarray, heading: str, reading: Reading) -> np.ndarray:
-    if offset := re.search(r"(?i)(?:utc|gmt)\s*([-+])(\d\d?):?(\d\d)?", heading):
-        return wall_s - int(offset[1] + "1") * (int(offset[2]) * 3600 + int(offset[3] or 0) * 60)
-    reading.remark = messages.LOCAL_TIMES
-    return instants_of(wall_s, lat, lon)
+    time_s, local = moments.seconds, ~moments.zoned
+    if zone := _ZONE_IN_HEADING.search(table.headings["time"]):
+        sign, hours, minutes = zone.groups("0")
+        time_s[local] -= (-1 if sign == "-" else 1) * (int(hours) * 3600 + int(minutes) * 60)
+        local[:] = False
+    local &= is_position(lat, lon) & (time_s >= EARLIEST_S) & (time_s <= latest_s() + 86_400)
+    return Fixes(time_s, lat, lon, table.numbers("accuracy")), local

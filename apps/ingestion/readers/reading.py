@@ -51,14 +51,16 @@ class Reading:
         if count:
             self.skipped[reason] += int(count)
 
+    def told_apart(self, device: str) -> str:
+        """Its name, or none once the file has named too many."""
+        if device not in self._devices and len(self._devices) >= limits.MAX_DEVICES:
+            return ""
+        self._devices.add(device)
+        return device
+
     def add_point(self, time_s: float, lat: Any, lon: Any, accuracy_m: Any = None, device: str = "") -> None:
         accuracy_m = np.nan if accuracy_m is None else number(accuracy_m)
-        if device not in self._devices:
-            if len(self._devices) < limits.MAX_DEVICES:
-                self._devices.add(device)
-            else:
-                device = ""
-        self._waiting[device].extend((time_s, number(lat), number(lon), accuracy_m))
+        self._waiting[self.told_apart(device)].extend((time_s, number(lat), number(lon), accuracy_m))
         self._waiting_count += 1
         if self._waiting_count >= BATCH_FIXES:
             self.flush()
@@ -76,7 +78,8 @@ class Reading:
         self.skip(messages.NO_POSITION, np.sum(~placed))
         self.skip(messages.NO_TIME, np.sum(placed & untimed))
         self.skip(messages.BAD_TIME, np.sum(placed & ~untimed & ~plausible))
-        good = fixes[placed & plausible]
+        usable = placed & plausible
+        good = fixes if usable.all() else fixes[usable]
         if len(good):
             good.accuracy_m[~((good.accuracy_m > 0) & (good.accuracy_m < 1e7))] = np.nan  # 0 and -1 mean unknown.
             self.fixes += len(good)

@@ -6,19 +6,18 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import IO, Any
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from apps.core.errors import AppError
+from apps.ingestion.tables.blocks import ENDLESS_ROW, line_blocks, row_blocks
 from apps.ingestion.tables.headers import HEADER_SEARCH_ROWS, Header, Wanted
 
 SEPARATORS = ",;\t| "
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # What spreadsheets save. Likelihood misjudges a table of numbers.
 MAX_SHEET_COLUMNS = 500
 MAX_SHEET_ROWS = 1_048_576
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -27,26 +26,29 @@ _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 @dataclass
 class Cells:
     header: Header
-    columns: dict[str, Any]  # Arrow arrays of text, one item for each row below the header
+    columns: dict[str, Any]  # Arrow arrays of text, one item for each row
     overfull: Any = None  # a mask of rows with more cells than the header, whose values may have slipped
     cut_off: bool = False
 
 
-def csv_cells(data: bytes, wanted: Wanted) -> Cells | None:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
-    if not readings:
-        return None
-    data = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)).output()
-    lines = [line.group() for line in islice(_LINE.finditer(data, 0, 1 << 20), HEADER_SEARCH_ROWS)]
+def csv_cells(stream: IO[bytes], wanted: Wanted, block_bytes: int) -> Iterator[Cells]:
+    """The rows below the header, a block at a time. Nothing if there is no header."""
+    blocks = line_blocks(stream, block_bytes)
+    first = next(blocks, b"")
+    lines = [line.group() for line in islice(_LINE.finditer(first, 0, 1 << 20), HEADER_SEARCH_ROWS)]
     for separator in SEPARATORS:
-        header = wanted.header_in(_split(line, separator) for line in lines)
-        if header:
-            body = memoryview(data)[sum(map(len, lines[: header.row + 1])) :]
-            try:
-                return _regular_cells(body, separator, header)
-            except pa.ArrowInvalid:
-                return _ragged_cells(str(body, "utf-8"), separator, header)
-    return None
+        if header := wanted.header_in(_split(line, separator) for line in lines):
+            break
+    else:
+        return
+    if not (body := first[sum(map(len, lines[: header.row + 1])) :] or next(blocks, b"")):
+        yield _cells_of([], header)
+    for block in row_blocks(chain([body], blocks), separator):
+        try:
+            cells = _regular_cells(block, separator, header)
+        except pa.ArrowInvalid:
+            cells = _ragged_cells(block.decode(), separator, header)
+        yield cells
 
 
 def _split(line: bytes, separator: str) -> list[str]:
@@ -54,9 +56,9 @@ def _split(line: bytes, separator: str) -> list[str]:
     return next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
 
 
-def _regular_cells(body: memoryview, separator: str, header: Header) -> Cells:
+def _regular_cells(body: bytes, separator: str, header: Header) -> Cells:
     """Arrow's parser is ten times as fast as Python's, but takes only rows as wide as the header."""
-    if f'{separator} "'.encode() in bytes(body[:65536]):
+    if f'{separator} "'.encode() in body[:65536]:
         raise pa.ArrowInvalid("Arrow does not see quotes that follow a space.")
     names = [str(position) for position in range(len(header.cells))]
     table = pyarrow.csv.read_csv(
@@ -76,7 +78,7 @@ def _ragged_cells(body: str, separator: str, header: Header) -> Cells:
         return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
     try:
-        last_line_start = body.rfind("\n") + 1
+        last_line_start = max(body.rfind("\n"), body.rfind("\r")) + 1
         ending = [row for line in body[-10_000:].splitlines()[-2:] for row in rows(line)]
         cut_off = (
             0 < last_line_start < len(body.rstrip())
@@ -86,7 +88,7 @@ def _ragged_cells(body: str, separator: str, header: Header) -> Cells:
         )
         cells = _cells_of(rows(body[:last_line_start] if cut_off else body), header)
     except csv.Error as error:
-        raise AppError("The table has a quotation mark that is never closed, or a cell of enormous size.") from error
+        raise AppError(ENDLESS_ROW) from error
     cells.cut_off = cut_off
     return cells
 
@@ -102,7 +104,7 @@ def _cells_of(rows: Iterable[list[str]], header: Header) -> Cells:
     return Cells(header, arrays, np.array(overfull, dtype=bool))
 
 
-def workbook_cells(data: bytes, wanted: Wanted) -> Cells | None:
+def workbook_cells(data: bytes, wanted: Wanted) -> Iterator[Cells]:
     """The rows of every sheet that has the required columns: people keep a sheet for each month."""
     import openpyxl  # Slow to import, and most tables are CSV.
 
@@ -120,12 +122,12 @@ def workbook_cells(data: bytes, wanted: Wanted) -> Cells | None:
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
         raise AppError("The workbook is damaged. Open it and save it again as xlsx or CSV.") from error
     if not sheets:
-        return None
+        return
     columns = {
         name: pa.concat_arrays([sheet.columns.get(name, _blank_column(sheet)) for sheet in sheets])
         for name in sheets[0].columns
     }
-    return Cells(sheets[0].header, columns)
+    yield Cells(sheets[0].header, columns)
 
 
 def _blank_column(sheet: Cells) -> Any:

@@ -1,19 +1,19 @@
 """Finding the header row, and the wanted columns in it."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+
+from apps.core.text import plain
 
 HEADER_SEARCH_ROWS = 60
 _UNIT = re.compile(r"[(\[].*?[)\]]")
 
 
-def plain(heading: str) -> str:
+def _key(heading: str) -> str:
     """A heading without case, accents, spacing or bracketed units: "Précision (m)" is "precision"."""
-    text = unicodedata.normalize("NFKD", heading[:200]).casefold()
-    return "".join(filter(str.isalnum, _UNIT.sub("", text)))
+    return "".join(filter(str.isalnum, _UNIT.sub("", plain(heading[:200]))))
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,9 @@ class Wanted:
 
     def header_in(self, rows: Iterable[list[str]]) -> Header | None:
         """The first row that names every required column."""
-        aliases = {name: [plain(alias) for alias in (*others, name)] for name, others in self.columns.items()}
+        aliases = {name: [_key(alias) for alias in (*others, name)] for name, others in self.columns.items()}
         for number, cells in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
-            headings = [plain(cell) for cell in cells]
+            headings = [_key(cell) for cell in cells]
             positions = {
                 name: headings.index(found[0])
                 for name in aliases

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from apps.core.errors import AppError
 from apps.core.geo import Floats
-from apps.ingestion.tables.numbers import numbers_of
+from apps.ingestion.tables.numbers import decimal_mark, numbers_of
 
 DAY_S = 86_400
 _EPOCH = date(1970, 1, 1)
@@ -34,8 +34,8 @@ class Moments:
     zoned: Any  # a mask
 
 
-def moments_of(texts: Any, mark: str) -> Moments:
-    """Dates with a time of day. A date alone is no moment."""
+def moments_of(texts: Any, other_dates: Callable[[], list[str]] = list) -> Moments:
+    """Dates with a time of day. A date alone is no moment. `other_dates` are those in the rest of the file."""
     for zone in ("UTC", None):
         try:
             texts[:100].cast(pa.timestamp("ns", zone))  # A failing cast is slow, so a few cells go first.
@@ -48,8 +48,9 @@ def moments_of(texts: Any, mark: str) -> Moments:
     seconds, zoned = np.full(len(texts), np.nan), np.zeros(len(texts), dtype=bool)
     texts = pc.replace_substring_regex(texts, r"^(\d{4})(\d\d)(\d\d)T?(\d\d)(\d\d)(\d\d)(\D|$)", r"\1-\2-\3 \4:\5:\6\7")
     written = pc.match_substring(texts, ":").to_numpy(zero_copy_only=False)
-    seconds[written], zoned[written] = _written(texts.filter(written))
-    seconds[~written], zoned[~written] = _counted(numbers_of(texts.filter(~written), mark))
+    seconds[written], zoned[written] = _written(texts.filter(written), other_dates)
+    counts = texts.filter(~written)
+    seconds[~written], zoned[~written] = _counted(numbers_of(counts, decimal_mark(counts) or "."))
     return Moments(seconds, zoned)
 
 
@@ -63,7 +64,13 @@ def _counted(numbers: Floats) -> tuple[Floats, Any]:
     return np.where(is_serial, serial_s, numbers / unit), ~is_serial
 
 
-def _written(texts: Any) -> tuple[Floats, Any]:
+def days_and_months(texts: Any) -> list[str]:
+    """One date for each day of the year that the column has, which is all that can tell their order."""
+    _, rows = np.unique(pc.utf8_slice_codeunits(texts, 0, len("31. 12.")).dictionary_encode().indices, True)
+    return pc.extract_regex(texts.take(rows), _STAMP).flatten()[0].drop_null().to_pylist()
+
+
+def _written(texts: Any, other_dates: Callable[[], list[str]]) -> tuple[Floats, Any]:
     date_text, hour, minute, second, half, zone = (
         part.fill_null("") for part in pc.extract_regex(texts, _STAMP).flatten()
     )
@@ -72,7 +79,9 @@ def _written(texts: Any) -> tuple[Floats, Any]:
     afternoon = _each_distinct(half, lambda halves: [{"a": 0, "p": 12}.get(h.lower(), np.nan) for h in halves])
     hours = np.where(np.isnan(afternoon), hours, hours % 12 + afternoon)
     clock_s = np.where((hours <= 24) & (minutes < 60) & (seconds < 61), hours * 3600 + minutes * 60 + seconds, np.nan)
-    days = _each_distinct(date_text, lambda texts: [(day - _EPOCH).days if day else np.nan for day in dates_of(texts)])
+    days = _each_distinct(
+        date_text, lambda dates: [(day - _EPOCH).days if day else np.nan for day in dates_of(dates, other_dates)]
+    )
     offset_s = _each_distinct(zone, lambda zones: [_offset_s(zone) for zone in zones])
     return days * DAY_S + clock_s - offset_s, pc.not_equal(zone, "").to_numpy(zero_copy_only=False)
 
@@ -90,12 +99,20 @@ def _offset_s(zone: str) -> float:
     return _ZONE_HOURS.get(zone, np.nan) * 3600 if zone else 0
 
 
-def dates_of(texts: list[str]) -> list[date | None]:
+def dates_of(texts: list[str], other_dates: Callable[[], list[str]] = list) -> list[date | None]:
     """Dates in any common spelling. The column as a whole must show whether the day or the month comes first."""
-    texts = [unicodedata.normalize("NFKC", text[:60]).strip() for text in texts]
-    matches = [_NUMERIC_DATE.fullmatch(text) for text in texts]
-    day_first = _is_day_first([match for match in matches if match and len(match[1]) <= 2])
+    texts = list(map(_tidy, texts))
+    day_first = not _year_last(texts) or _is_day_first(_year_last([*texts, *map(_tidy, other_dates())]))
+    matches = map(_NUMERIC_DATE.fullmatch, texts)
     return [_numeric_date(m, day_first) if m else _named_date(text) for text, m in zip(texts, matches, strict=True)]
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFKC", text[:60]).strip()
+
+
+def _year_last(texts: list[str]) -> list[re.Match[str]]:
+    return [match for match in map(_NUMERIC_DATE.fullmatch, texts) if match and len(match[1]) <= 2]
 
 
 def _is_day_first(dates: list[re.Match[str]]) -> bool:
