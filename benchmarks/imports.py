@@ -12,10 +12,17 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
+
+from apps.core.fixes import Fixes
+from apps.dashboard.demo.life import fixes_record, life_generate
+from benchmarks.itinerary import write_csv
 
 BATCH = 50_000
 GPXPY = "import sys, gpxpy; print(gpxpy.parse(open(sys.argv[1])).get_track_points_no())"
@@ -88,6 +95,22 @@ def walk(count: int, every_s: int) -> Iterator[tuple[str, float, float, int]]:
         )
 
 
+def generated(count: int, interval_s: float) -> Fixes:
+    days = int(1.3 * count * interval_s / 86400) + 2
+    life = life_generate(7, days=days, first_day=date(2026, 6, 1) - timedelta(days), silent_share=0)
+    return fixes_record(life, interval_s=interval_s)[:count]
+
+
+def trace_write(path: Path, count: int, interval_s: float) -> None:
+    """In a process of its own, since this one's peak memory would count towards those that it measures."""
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(_trace_write, path, count, interval_s).result()
+
+
+def _trace_write(path: Path, count: int, interval_s: float) -> None:
+    write_csv(generated(count, interval_s), path)
+
+
 def gpx(folder: Path, peer_python: str, points: str = "1000000") -> None:
     path = folder / "track.gpx"
     with path.open("w") as file:
@@ -120,13 +143,12 @@ def records(folder: Path, megabytes: str = "1024") -> None:
 
 def tables(folder: Path, rows: str = "1000000") -> None:
     clean, saved = folder / "clean.csv", folder / "saved.csv"
-    with clean.open("w") as one, saved.open("w", encoding="cp1252", newline="\r\n") as other:
-        one.write("time,lat,lon,accuracy\n")
-        other.write("Spaziergänge\n\nZeit;Breite (°);Länge (°);Genauigkeit\n")
-        for time, lat, lon, accuracy in walk(int(rows), 5):
-            one.write(f"{time}Z,{lat:.7f},{lon:.7f},{accuracy}\n")
-            numbers = f"{lat:.7f};{lon:.7f};{accuracy}".replace(".", ",")
-            other.write(f"{time[8:10]}.{time[5:7]}.{time[:4]} {time[11:19]};{numbers}\n")
+    trace_write(clean, int(rows), 5)
+    with clean.open() as lines, saved.open("w", encoding="cp1252", newline="\r\n") as file:
+        file.write("Spaziergänge\n\nZeit;Breite (°);Länge (°);Genauigkeit\n")
+        for line in islice(lines, 1, None):
+            numbers = line[20:].replace(",", ";").replace(".", ",")
+            file.write(f"{line[8:10]}.{line[5:7]}.{line[:4]} {line[11:19]}{numbers}")
     print(f"Clean: {stored(clean)}\nSemicolons, decimal commas, local day-first times: {stored(saved)}")
 
 

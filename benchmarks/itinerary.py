@@ -7,6 +7,7 @@ import numpy as np
 
 from apps.core.fixes import Fixes
 from apps.core.geo import from_metres, to_metres
+from apps.dashboard.demo.trace import csv_lines
 
 MONDAY_S = 1_748_822_400  # 2 June 2025, 00:00 UTC
 ORIGIN = (52.09, 5.12)
@@ -58,8 +59,5 @@ def only_after(fixes: Fixes, moved_m: float) -> Fixes:
 
 
 def write_csv(fixes: Fixes, path: Path) -> None:
-    times = np.datetime_as_string(fixes.time_s.astype("datetime64[s]")).tolist()
-    rows = zip(times, fixes.lat.tolist(), fixes.lon.tolist(), fixes.accuracy_m.tolist(), strict=True)
     with path.open("w") as file:
-        file.write("time,lat,lon,accuracy\n")
-        file.writelines(f"{time}Z,{lat:.6f},{lon:.6f},{accuracy:.0f}\n" for time, lat, lon, accuracy in rows)
+        file.writelines(csv_lines(fixes))

@@ -5,7 +5,7 @@ Each step looks for its own result first, so a worker that is restarted halfway 
 
 import io
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
 from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -18,6 +18,7 @@ from apps.dashboard.demo import cast
 from apps.dashboard.demo.life import Life, Spot, Stay, Visit, fixes_record, life_generate
 from apps.dashboard.demo.lifecycle import BUILD_JOB, demo_author
 from apps.dashboard.demo.pictures import draw_face, draw_scene
+from apps.dashboard.demo.trace import csv_lines
 from apps.dashboard.setup.faces import face_set
 from apps.events import edits
 from apps.events.claims import Author, claims_add
@@ -116,11 +117,7 @@ def _people(patient: Patient) -> dict[str, Person]:
 
 def _trace(life: Life) -> ContentFile:
     fixes = fixes_record(life, interval_s=45).between(0, timezone.now().timestamp())
-    rows = (
-        f"{datetime.fromtimestamp(time_s, UTC).isoformat()},{lat:.6f},{lon:.6f},{accuracy_m:.0f}\n"
-        for time_s, lat, lon, accuracy_m in zip(*(column.tolist() for column in fixes.columns), strict=True)
-    )
-    return ContentFile(("time,lat,lon,accuracy\n" + "".join(rows)).encode(), name="made-up-phone.csv")
+    return ContentFile("".join(csv_lines(fixes)).encode(), name="made-up-phone.csv")
 
 
 def _photos(life: Life) -> list[ContentFile]:
