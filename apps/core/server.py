@@ -12,6 +12,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress import create_server, wasyncore
 
 from apps.core.addresses import network_address
+from apps.core.admission import SenderCheck, admitting_channel
 from apps.core.errors import AppError
 from apps.core.models import Site
 
@@ -29,12 +30,14 @@ def application_load() -> WSGIHandler:
 
 
 class WebServer:
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, host: str, port: int, is_known_sender: SenderCheck) -> None:
+        self.channel_class = admitting_channel(is_known_sender)
         self.application = application_load()
         self.host, self.port = host, port
         self.on_network: dict[str, Any] = {}
         try:
-            self.port = int(self._listen(host).effective_port)
+            self.listener = self._listen(host)
+            self.port = int(self.listener.effective_port)
         except (OSError, ValueError, OverflowError) as error:
             raise AppError(f"Cannot listen on {host}:{port} ({error}). Choose another port with --port.") from error
 
@@ -52,6 +55,10 @@ class WebServer:
         if site.served_url != url:
             Site.objects.update(served_url=url)
 
+    def close(self) -> None:
+        for server in (self.listener, *self.on_network.values()):
+            self._close(server)
+
     def _listen(self, host: str) -> Any:
         server: Any = create_server(
             self.application,
@@ -65,6 +72,7 @@ class WebServer:
             trusted_proxy=settings.TRUSTED_PROXY,
             trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
         )
+        server.channel_class = self.channel_class
         threading.Thread(target=server.run, daemon=True).start()
         return server
 

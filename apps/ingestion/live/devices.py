@@ -41,7 +41,7 @@ def device_revoke(*, device: Device) -> None:
 
 def device_of(request: HttpRequest, kind: str, secret_in_path: str = "") -> Device | None:
     """The device of that kind whose secret is in the path, a Bearer token or a Basic password."""
-    device_id = id_in_token("device", secret_in_path or _secret_in_header(request))
+    device_id = id_in_token("device", secret_in_path or secret_in_header(request))
     if device_id is None:
         return None
     # Written out, because building a query costs several times what running it does, and this runs for every fix.
@@ -58,7 +58,7 @@ def unknown_device() -> JsonResponse:
     return JsonResponse(refusal, status=401, headers={"WWW-Authenticate": 'Basic realm="RememberMe"'})
 
 
-def _secret_in_header(request: HttpRequest) -> str:
+def secret_in_header(request: HttpRequest) -> str:
     scheme, _, value = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "basic":
         return value.strip()

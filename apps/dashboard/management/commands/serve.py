@@ -13,6 +13,7 @@ from apps.core import commands
 from apps.core.addresses import base_url, who_can_open
 from apps.core.server import WebServer
 from apps.dashboard.demo.lifecycle import demo_start
+from apps.dashboard.senders import is_known_sender
 from apps.friendsourcing.listening import listen
 from apps.patients.accounts import first_admin_invitation, invitation_url
 from apps.patients.models import User
@@ -33,7 +34,7 @@ class Command(commands.Command):
         stopping = threading.Event()
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: stopping.set())
-        server, workers = WebServer(host, port), Supervisor()
+        server, workers = WebServer(host, port, is_known_sender), Supervisor()
         server.follow_site()
         if demo:
             demo_start(carers=User.objects.filter(is_admin=True))
@@ -52,6 +53,7 @@ class Command(commands.Command):
                 if not no_workers:
                     workers.tend()
             stopping.wait(1)
+        server.close()
         workers.stop()
         if not stopping.is_set():
             os.execv(sys.executable, sys.orig_argv)
