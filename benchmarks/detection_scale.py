@@ -3,14 +3,12 @@
 python -m benchmarks.detection_scale
 """
 
-import os
-import tempfile
 import time
 from collections.abc import Callable
 from datetime import date
 from statistics import median
 
-import django
+from benchmarks.installation import throwaway_installation
 
 
 def cpu_ms(work: Callable[..., object], **arguments: object) -> float:
@@ -46,11 +44,6 @@ def measure(days: int) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(REMEMBERME_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="config.settings")
-        django.setup()
-        from apps.core.database import database_prepare
-
-        database_prepare()
+    with throwaway_installation():
         measure(30)
         measure(1826)

@@ -9,7 +9,6 @@ the web process and Redis again. The filler is removed, as an admin would make r
 
 import random
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -26,6 +25,7 @@ import requests
 
 from benchmarks.installation import throwaway_installation
 from benchmarks.server import served, wait_until
+from tests.installation import free_port
 
 LARGEST_DISK_BYTES = 2**30
 FIRST_DAY = datetime(2024, 1, 1, tzinfo=UTC)
@@ -187,8 +187,7 @@ if __name__ == "__main__":
     if shutil.disk_usage(small_disk).total > LARGEST_DISK_BYTES:
         sys.exit("That disk is larger than 1 GB, and this would fill it.")
     if len(sys.argv) > 3:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         variables = {"DATABASE_URL": sys.argv[3], "REDIS_URL": f"redis://127.0.0.1:{port}"}
     with throwaway_installation(REMEMBERME_DATA_DIR=str(small_disk / "data"), **variables):
         main(small_disk, int(sys.argv[2]) if len(sys.argv) > 2 else 100, port)

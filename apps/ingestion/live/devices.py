@@ -46,11 +46,7 @@ def device_of(request: HttpRequest, kind: str, secret_in_path: str = "") -> Devi
         return None
     # Written out, because building a query costs several times what running it does, and this runs for every fix.
     query = "SELECT * FROM ingestion_device WHERE id = %s AND kind = %s AND revoked_at IS NULL"
-    for device in Device.objects.raw(query, [device_id.hex, kind]):
-        for patient in Patient.objects.raw("SELECT * FROM patients_patient WHERE id = %s", [device.patient_id.hex]):
-            device.patient = patient
-            return device
-    return None
+    return next(iter(Device.objects.raw(query, [device_id.hex, kind])), None)
 
 
 def unknown_device() -> JsonResponse:

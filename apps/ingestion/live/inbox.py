@@ -33,7 +33,11 @@ def report_receive(*, device: Device, report: Report) -> dict[str, Any]:
     """When it returns, the fixes that may be kept are on the disk. Gives the settings to send to the phone, if any."""
     fixes, now = report.fixes(), timezone.now()
     times_s = np.append(fixes.time_s, report.battery_s or report.received_s)
-    allowed = may_keep(device.patient, times_s) & device.patient.tracking_on
+    # Loading the whole row would be a fifth of what a fix costs.
+    patient = Patient.objects.raw(
+        "SELECT id, tracking_on FROM patients_patient WHERE id = %s", [device.patient_id.hex]
+    )[0]
+    allowed = may_keep(patient, times_s) & patient.tracking_on
     fixes = fixes[allowed[:-1]]
     changes: dict[str, Any] = {"last_seen_at": now}
     if problem := _problem(report):
