@@ -1,7 +1,7 @@
 """Sending each message at most once, and taking down what should no longer be up.
 
 A message is marked as being sent before the call. If nothing says how the call ended, it stays unsent
-unless the service can show that it never arrived.
+unless the service can show that it never arrived. Carers are told, so that they can pass the question on.
 """
 
 from collections.abc import Callable
@@ -16,6 +16,7 @@ from apps.friendsourcing.channels import TRANSPORTS
 from apps.friendsourcing.channels.base import Transport
 from apps.friendsourcing.clients.errors import ChannelError, DisconnectedError, OutageError, TryLaterError, UnsureError
 from apps.friendsourcing.models import Channel, Message
+from apps.friendsourcing.undelivered import message_give_up
 from apps.media.models import Media
 from apps.patients.models import Patient
 from apps.patients.visibility import Audience, Role, visible
@@ -60,8 +61,10 @@ def messages_plan(*, patient: Patient) -> None:
 def messages_send() -> bool:
     """Sends a batch on each channel, notices first. True if more are ready."""
     now, has_more = timezone.now(), False
-    Message.objects.filter(state=State.SENDING, tried_at__lt=now - INTERRUPTED_AFTER).update(state=State.UNSURE)
-    Message.objects.filter(state=State.WAITING, created_at__lt=now - STALE_AFTER).update(state=State.CANCELLED)
+    for message in Message.objects.filter(state=State.SENDING, tried_at__lt=now - INTERRUPTED_AFTER):
+        message_give_up(message=message, was=State.SENDING, state=State.UNSURE)
+    for message in Message.objects.filter(state=State.WAITING, created_at__lt=now - STALE_AFTER):
+        message_give_up(message=message, was=State.WAITING, state=State.CANCELLED)
     for transport in transports():
         waiting = Message.objects.filter(channel=transport.name, state=State.WAITING).select_related("patient")
         notices_first = waiting.order_by(
@@ -146,10 +149,10 @@ def _send(transport: Transport, message: Message) -> None:
         row.update(state=State.WAITING)
         raise
     except UnsureError as error:
-        row.update(state=State.UNSURE, error=str(error))
+        message_give_up(message=message, was=State.SENDING, state=State.UNSURE, error=str(error))
         raise
     except ChannelError as error:
-        row.update(state=State.FAILED, error=str(error))
+        message_give_up(message=message, was=State.SENDING, state=State.FAILED, error=str(error))
         problem_note(transport.channel, error)
     else:
         row.update(state=State.SENT if external_id else State.CANCELLED, external_id=external_id or "")

@@ -12,7 +12,7 @@ from apps.friendsourcing.models import Answer, Message
 from apps.friendsourcing.parting import relative_revoke
 from apps.media.storing import media_store
 from apps.patients.links import relative_link_ensure
-from apps.patients.models import Patient
+from apps.patients.models import Notice, Patient
 from apps.patients.notices import notice_raise
 from apps.questions.models import Ask, Preferences
 from tests.factories import make_place, make_user, signed_in
@@ -93,6 +93,8 @@ def test_only_a_clear_not_now_is_tried_again(patient, maria, mail, work, afterno
     afternoon.shift(timedelta(minutes=10))
     work("friendsourcing.flush")
     assert (Message.objects.get().state, len(mail.messages)) == (state, arrived)
+    told = [(one.title, one.path.split("/")[-2]) for one in Notice.objects.all()]
+    assert told == ([] if state == "sent" else [("A question may not have reached Maria", str(maria.id))])
 
 
 def test_nothing_goes_out_after_a_restore_or_in_memorial_mode(patient, maria, mail, work, afternoon):

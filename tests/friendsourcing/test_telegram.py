@@ -12,7 +12,7 @@ from apps.friendsourcing.listening import Listener
 from apps.friendsourcing.models import Account, Answer, Channel, Chat, Comment, Message
 from apps.friendsourcing.queueing import message_queue
 from apps.patients.links import link_revoke
-from apps.patients.models import Person
+from apps.patients.models import Notice, Person
 from apps.patients.notices import notice_raise
 from apps.questions.states import question_withdraw
 from tests.factories import make_person
@@ -151,6 +151,7 @@ def test_a_lost_reply_or_a_crash_never_posts_twice(post, bot, work, afternoon):
     afternoon.shift(timedelta(minutes=10))
     work("friendsourcing.flush", "friendsourcing.tidy")
     assert (len(bot.sent), set(Message.objects.values_list("state", flat=True))) == (2, {"unsure"})
+    assert Notice.objects.get().title == "A question may not have reached the family"
 
 
 def test_a_pause_is_waited_out_and_a_moved_group_is_followed(group, post, bot, work, afternoon):
