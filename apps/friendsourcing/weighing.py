@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from apps.events.claims import claims_review
 from apps.events.models import Claim, Review
 from apps.friendsourcing.algorithms import agreement
-from apps.friendsourcing.algorithms.agreement import TRUSTED, Standing, Vote
+from apps.friendsourcing.algorithms.agreement import GUESSING, TRUSTED, Standing, Vote
 from apps.friendsourcing.models import Answer, Reputation, Wait
 from apps.friendsourcing.uploads import uploads_release
 from apps.patients.models import Person
 from apps.questions.kinds import KINDS, Kind
+from apps.questions.kinds.base import is_recent
 from apps.questions.models import Question, State
 
 
@@ -71,19 +72,33 @@ def _judged(person_id: UUID | None) -> QuerySet:
 
 def _trust(answer: Answer) -> float | None:
     """None for a stranger, whose word has no weight."""
-    return answer.author.trust if answer.author and answer.author.is_listed else None
+    if not (answer.author and answer.author.is_listed):
+        return None
+    return min(answer.author.trust, GUESSING) if _is_guess(answer, answer.author) else answer.author.trust
+
+
+def _is_guess(answer: Answer, author: Person) -> bool:
+    """They say so themselves, or they live far away and nothing puts them at this recent outing or its place."""
+    kind, event = KINDS[answer.kind], answer.event
+    if kind.is_hedged(answer.value):
+        return True
+    if author.lives_nearby or kind.is_collection or event is None or not is_recent(event):
+        return False
+    there = Q(id=event.id) | Q(place=event.place_id) if event.place_id else Q(id=event.id)
+    return str(author.id) not in answer.value.get("ids", []) and not author.events.filter(there).exists()
 
 
 def _rulings(kind: Kind, answers: list[Answer]) -> dict[Answer, Ruling]:
     chosen = [one for one in answers if one.decision]
     undecided = [one for one in answers if one.decision is None]
-    votes = [Vote(one.author_id, one.value, trust) for one in undecided if (trust := _trust(one)) is not None]
+    trusts = {one: _trust(one) for one in undecided}
+    votes = [Vote(one.author_id, one.value, trust) for one, trust in trusts.items() if trust is not None]
     outcome = agreement.settle(votes, kind.agree)
     if chosen:
         losers = [one for one in undecided if not all(kind.agree(one.value, other.value) for other in chosen)]
     else:
         losers = [one for one in undecided if one.author_id in outcome.losers]
-    allies = [one for one in undecided if _trust(one) is not None and one not in losers]
+    allies = [one for one in undecided if trusts[one] is not None and one not in losers]
     # A doubted voice counts only where a carer, or enough others, say the same.
     support = chosen or ([] if outcome.standing != Standing.SETTLED else allies)
 
@@ -100,11 +115,11 @@ def _rulings(kind: Kind, answers: list[Answer]) -> dict[Answer, Ruling]:
             rulings[answer] = Ruling(Review.ACCEPTED if answer.decision else Review.REJECTED, verdict=verdict)
         elif answer in losers:
             rulings[answer] = Ruling(Review.REJECTED, verdict=False)
-        elif (trust := _trust(answer)) is None:
+        elif (trust := trusts[answer]) is None:
             rulings[answer] = Ruling(Review.PENDING, Wait.STRANGER)
         elif not chosen and outcome.standing == Standing.CONFLICT:
             rulings[answer] = Ruling(Review.PENDING, Wait.CONFLICT)
-        elif trust < TRUSTED and not (is_backed or stood_alone):
+        elif (trust < TRUSTED and not (is_backed or stood_alone)) or kind.is_hedged(answer.value):
             rulings[answer] = Ruling(Review.PENDING, Wait.DOUBTED)
         elif kind.needs_carer(answer.value) and not chosen:
             rulings[answer] = Ruling(Review.PENDING, Wait.REMOVAL)

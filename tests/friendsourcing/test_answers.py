@@ -209,3 +209,24 @@ def test_offers_reach_the_person_only_when_a_carer_accepts(patient, relative):
     assert Claim.objects.standing().get(kind="story").value["url"] == "https://example.org/song"
     with pytest.raises(AppError, match="web address"):
         offers.link_offer(author=relative, url="javascript:alert(1)")
+
+
+def test_a_guess_from_far_away_reaches_the_screen_only_with_a_second_voice(patient, event, where, relative):
+    brother = make_person(patient, "Rui", lives_nearby=False)
+    guess = say(where, brother, "Café Central")
+    assert (guess.wait, fresh(event).place.name, on_screen(Event, patient)) == ("doubted", "", [])
+    assert say(question_of(old_picture(patient), "when"), brother, "1968").review == "accepted"
+    say(where, relative, "Café Central")
+    assert (fresh(guess).review, on_screen(Event, patient)) == ("accepted", [event])
+
+
+def test_someone_from_far_away_who_was_there_is_believed(patient, event, where):
+    brother = make_person(patient, "Rui", lives_nearby=False)
+    assert say(question_of(event, "who"), brother, "me").review == "accepted"
+    assert say(where, brother, "Café Central").review == "accepted"
+
+
+@pytest.mark.parametrize("typed", ["Maybe the market", "O mercado?", "Dr Silva's", "Fisioterapia"])
+def test_a_hedged_or_medical_name_stays_off_the_screen(patient, event, where, relative, typed):
+    say(where, relative, typed)
+    assert on_screen(Event, patient) == []

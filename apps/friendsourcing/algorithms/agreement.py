@@ -10,6 +10,8 @@ from typing import Any
 STARTING_TRUST = 0.7
 # One voice at or above this trust settles a fact that nobody disputes.
 TRUSTED = 0.6
+# The most that a guess weighs, whoever makes it: it needs a second voice.
+GUESSING = 0.5
 STARTING_WEIGHT = 3
 # A wrong fact shown to the person does more harm than a right one does good.
 OVERRULED_WEIGHT = 3

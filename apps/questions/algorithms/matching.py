@@ -28,6 +28,7 @@ DOUBT = _set(
     "not never wasnt werent isnt didnt dont couldnt cant without except neither nor or maybe perhaps "
     "nao nunca nem sem exceto ou talvez"
 )
+HEDGES = _set("maybe perhaps probably possibly guess think might talvez provavelmente acho penso creio parece")
 BOUNDS = _set("before after until since antes depois ate desde")
 MYSELF = _set("me myself eu comigo mim")
 NUMBER = re.compile(r"(?:(?:option|number|no|nr|n|opcao|numero|a|o|its|e) )*(\d{1,2})")
@@ -55,6 +56,10 @@ def bare(text: str) -> str:
 
 def says_dont_know(text: str) -> bool:
     return bool(DONT_KNOW.fullmatch(bare(text)))
+
+
+def says_unsure(text: str) -> bool:
+    return "?" in text or bool(HEDGES.intersection(words(text)) or DONT_KNOW.search(bare(text)))
 
 
 def says_alone(text: str) -> bool:

@@ -103,6 +103,10 @@ class Kind:
         """Whether `one` says all that `other` says."""
         return not self.is_collection and self.agree(one, other)
 
+    def is_hedged(self, value: Value) -> bool:
+        """Whether its own words say that it is a guess."""
+        return False
+
     def needs_carer(self, value: Value) -> bool:
         return False
 

@@ -6,7 +6,7 @@ from apps.events.models import Claim, ClaimKind, Place
 from apps.ontology.place_types import is_sensitive
 from apps.patients.models import Person
 from apps.patients.visibility import Audience, Role, visible
-from apps.questions.algorithms.matching import bare, match_choice, words
+from apps.questions.algorithms.matching import bare, match_choice, says_unsure, words
 from apps.questions.kinds.base import Choice, Kind, Reading, Reply, Value
 from apps.questions.models import Question
 from apps.routines.selectors import Suggestion
@@ -14,10 +14,16 @@ from apps.routines.selectors import Suggestion
 MOST_CHOICES = 4
 # A typed name with one of these words gets the type, and so waits for a carer like any sensitive place.
 TELLING_WORDS = {
-    "health": "hospital hospice clinic surgery doctor doctors dentist gp clinica saude medico dentista urgencias",
+    "health": "hospital hospice infirmary clinic surgery health medical doctor doctors dr gp nurse dentist dental "
+    "optician pharmacy chemist chemists physio physiotherapy therapy therapist oncology chemo dialysis neurologist "
+    "psychiatrist psychologist clinica saude medico medica doutor doutora dra consulta consultorio dentista "
+    "urgencia urgencias farmacia fisioterapia oncologia ipo dialise analises neurologista psiquiatra psicologo",
     "cemetery": "cemetery graveyard grave crematorium cemiterio crematorio campa",
     "funeral_home": "funeral funeraria velorio",
-    "police": "police policia esquadra",
+    "police": "police policia esquadra psp gnr",
+    "courthouse": "courthouse magistrates tribunal",
+    "lawyer": "lawyer lawyers solicitor solicitors notary advogado advogada notario",
+    "casino": "casino bookmaker bookies",
 }
 
 
@@ -67,6 +73,9 @@ class Where(Kind):
 
     def agree(self, one: Value, other: Value) -> bool:
         return match_choice(one["text"], [other["text"]]) == 0 or match_choice(other["text"], [one["text"]]) == 0
+
+    def is_hedged(self, value: Value) -> bool:
+        return says_unsure(value["text"])
 
     def verdict(self, value: Value, claim: Claim) -> bool | None:
         return self.agree(value, claim.value) if claim.kind == ClaimKind.NAME else None
