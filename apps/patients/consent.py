@@ -45,7 +45,7 @@ def consent_record(
     if purpose == Purpose.LOCATION:
         Pause.objects.filter(patient=patient, is_withdrawal=True, end=None).update(end=timezone.now())
     if purpose == Purpose.FAMILY:
-        job_enqueue("questions.ask", patient_id=patient.id)
+        job_enqueue("questions.ask", patient_id=patient.id, key="all")
     return consent
 
 

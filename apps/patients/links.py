@@ -39,7 +39,7 @@ def relative_link_ensure(*, person: Person) -> Link:
     link, is_new = Link.objects.get_or_create(patient=person.patient, person=person, revoked_at=None)
     if is_new:
         # Now there is someone to ask.
-        job_enqueue("questions.ask", patient_id=person.patient_id)
+        job_enqueue("questions.ask", patient_id=person.patient_id, key="all")
     return link
 
 

@@ -61,7 +61,7 @@ def patient_update(*, patient: Patient, **details: Any) -> None:
     if changed & {"home_lat", "home_lon", "timezone"}:
         job_enqueue("events.detect", patient_id=patient.id, key="all")
     if "auto_share" in changed:
-        job_enqueue("questions.ask", patient_id=patient.id)
+        job_enqueue("questions.ask", patient_id=patient.id, key="all")
 
 
 def _home_check(patient: Patient) -> None:

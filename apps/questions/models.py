@@ -91,6 +91,15 @@ class Ask(PatientRow):
         indexes = [models.Index(fields=["patient", "-created_at"])]
 
 
+class Survey(PatientRow):
+    """How the diary stood when it was last searched for gaps."""
+
+    fingerprint = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["patient"], name="one_survey")]
+
+
 class Preferences(PatientRow):
     """How a relative likes to be asked. Until they or a carer choose, the defaults hold."""
 

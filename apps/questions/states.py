@@ -115,4 +115,4 @@ def _change(question: Question, **changes: object) -> None:
 
 def _follow(patient: Patient) -> None:
     states_refresh(patient=patient)
-    job_enqueue("questions.ask", patient_id=patient.id)
+    job_enqueue("questions.ask", patient_id=patient.id, key="all")

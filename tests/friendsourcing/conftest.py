@@ -21,7 +21,8 @@ def afternoon(time_machine):
 def work(patient):
     def run(*kinds):
         for kind in kinds:
-            job_enqueue(kind, patient_id=patient.id if kind in ("questions.ask", "friendsourcing.send") else None)
+            is_hers = kind in ("questions.ask", "friendsourcing.send")
+            job_enqueue(kind, patient_id=patient.id if is_hers else None, key="all" if kind == "questions.ask" else "")
         while True:
             # Other apps' stages have tests of their own.
             Job.objects.exclude(kind__startswith="friendsourcing.").exclude(kind="questions.ask").delete()

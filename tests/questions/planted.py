@@ -1,5 +1,5 @@
 from apps.patients.models import Person
-from apps.questions.models import Ask, Preferences, Question
+from apps.questions.models import Ask, Preferences, Question, Survey
 from tests.factories import make_event, make_person
 
 
@@ -9,4 +9,5 @@ def plant(patient):
     person = Person.objects.filter(patient=patient).first() or make_person(patient)
     Ask.objects.create(patient=patient, question=question, person=person)
     Preferences.objects.create(patient=patient, person=person)
+    Survey.objects.get_or_create(patient=patient)
     return {"question_id": question.id}

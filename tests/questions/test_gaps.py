@@ -4,12 +4,15 @@ import time_machine
 from django.utils import timezone
 
 from apps.core.dates import When
+from apps.core.models import Job
 from apps.events.claims import action_undo
 from apps.events.edits import event_add, event_delete, events_share, place_name
+from apps.events.models import Event
 from apps.patients.models import Person
 from apps.questions import gaps
 from apps.questions.asking import asks_plan, asks_top_up, questions_for, subscription_set
 from apps.questions.gaps import questions_make
+from apps.questions.jobs import ask
 from apps.questions.models import Ask, Preferences, Question
 from apps.questions.states import askable, question_withdraw
 from tests.factories import by_carer, make_event, make_media_row, make_patient, make_place
@@ -140,3 +143,19 @@ def test_budgets_renew_and_questions_expire(patient):
 def test_a_clinic_nearby_is_never_offered_as_a_choice(patient):
     question = question_of(outing(patient), "where")
     assert [choice.label for choice in question.rules.choices(question)] == ["Café Central", "Jardim da Estrela"]
+
+
+def test_the_pipeline_searches_again_only_when_a_gap_may_have_opened_or_closed(patient):
+    stage, lunch = Job(patient_id=patient.id), outing(patient, shared=False)
+    visit = outing(patient, days=1, detected_ongoing=True)
+    assert ask(stage)
+    Event.objects.filter(id=visit.id).update(end=timezone.now())
+    assert not ask(stage)
+    assert ask(Job(patient_id=patient.id, key="all"))
+
+    Event.objects.filter(id=visit.id).update(is_ongoing=False)
+    assert ask(stage) and visit.questions.exists()
+    sharing = events_share(by=by_carer(patient), events=[lunch])
+    assert ask(stage) and question_of(lunch, "who").state == "queued"
+    action_undo(patient=patient, action_id=sharing)
+    assert ask(stage) and question_of(lunch, "who").state == "held"

@@ -61,7 +61,7 @@ def relative(request: Request, patient: Patient, person_id: UUID) -> HttpRespons
     form = PreferencesForm(posted(request, "save"), instance=Preferences.of(person), initial={"email": person.email})
     if form.is_valid():
         form.store()
-        job_enqueue("questions.ask", patient_id=patient.id)
+        job_enqueue("questions.ask", patient_id=patient.id, key="all")
         messages.success(request, _("Saved."))
         return redirect(request.path)
     if posted(request, "invite"):
