@@ -31,6 +31,12 @@ MONTHS = [
     "december dezembro",
 ]
 MONTH_OF = {word[:cut]: n for n, names in enumerate(MONTHS, 1) for word in names.split() for cut in (3, None)}
+MONTH_OF |= {"christmas": 12, "xmas": 12, "natal": 12}
+BETWEEN = re.compile(r"[-–—/]|\b(?:to|or|and|until|a|e|ou|ate)\b")
+# "Before 1970" is not 1970.
+OPEN_ENDED = {"before", "after", "antes", "depois"}
+# A period that was typed in one time zone may be shown in another.
+ZONE_SLACK = timedelta(days=10)
 SEASONS = {3: "spring primavera", 6: "summer verao", 9: "autumn fall outono", 12: "winter inverno"}
 SEASON_OF = {word: month for month, names in SEASONS.items() for word in names.split()}
 SEASON_TEXT = {
@@ -84,28 +90,36 @@ class When:
         """In full words and the active language; empty when unknown. `when_parse` reads it back."""
         if self.start is None:
             return ""
-        start = self.start.astimezone(ZoneInfo(zone))
+        first = self._period_at(self.start.astimezone(ZoneInfo(zone)))
+        if self.end is None or self.precision in (Precision.TIME, Precision.DAY):
+            return first
+        last = self._period_at(max(self.start, self.end - ZONE_SLACK).astimezone(ZoneInfo(zone)))
+        return first if last == first else f"{first}–{last}" if last.isdecimal() else f"{first} – {last}"
+
+    def _period_at(self, moment: datetime) -> str:
         match self.precision:
             case Precision.DECADE:
-                return _("the %(year)ss") % {"year": start.year}
+                return _("the %(year)ss") % {"year": moment.year // 10 * 10}
             case Precision.YEAR:
-                return str(start.year)
+                return str(moment.year)
             case Precision.SEASON:
-                # The middle of the range names the season in any zone.
-                middle = start + timedelta(days=10)
-                return SEASON_TEXT[middle.month] % {"year": middle.year}
+                # January and February belong to the winter that began in December.
+                begun = moment + ZONE_SLACK / 2
+                begun -= relativedelta(months=begun.month % 3)
+                return SEASON_TEXT[begun.month] % {"year": begun.year}
             case Precision.MONTH:
-                return format_date(start, _("F Y"))
-        return format_date(start, _("l j F Y"))
+                return format_date(moment, _("F Y"))
+        return format_date(moment, _("l j F Y"))
 
 
 def when_parse(text: str, zone: tzinfo | None = None) -> When:
     """Reads English and Portuguese. Seasons are the northern ones."""
-    words = re.findall(r"[a-z]+|\d+", plain(text))
-    if not words or words in (["unknown"], ["desconhecido"]):
+    typed = plain(text).strip()
+    if not _words(typed) or _words(typed) in (["unknown"], ["desconhecido"]):
         return When()
+    zone = zone or timezone.get_current_timezone()
     try:
-        when = _period(words, zone or timezone.get_current_timezone())
+        when = _range(typed, zone) or _period(_words(typed), zone)
     except (ValueError, OverflowError):
         when = None
     if when is None or when.start is None or when.start.year < FIRST_YEAR:
@@ -116,7 +130,49 @@ def when_parse(text: str, zone: tzinfo | None = None) -> When:
     return when
 
 
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z]+|\d+", text)
+
+
+def _range(text: str, zone: tzinfo) -> When | None:
+    """Such as "1975-1980", "1975/76" or "June or July 1968", in whole months or longer periods."""
+    sides = [_words(side) for side in BETWEEN.split(text)]
+    sides = [side for side in sides if any(word.isdigit() or word in MONTH_OF or word in SEASON_OF for word in side)]
+    if len(sides) != 2:
+        return None
+    left, right = sides
+    if not any(map(str.isdigit, left)):
+        if not any(word in MONTH_OF or word in SEASON_OF for word in right):
+            return None
+        left = left + [word for word in right if word.isdigit()][-1:]
+    elif not any(word.isdigit() and (len(word) == 4 or int(word) > 31) for word in left):
+        return None
+    elif left[-1].isdigit() and right[0].isdigit() and len(right) == 1 and len(right[0]) < 4:
+        # "1975-05" is a month.
+        if int(right[0]) <= 12 or len(left[-1]) != 4:
+            return None
+        right = [left[-1][:2] + right[0]]
+    first, last = _period(left, zone), _period(right, zone)
+    if not (first and first.start and last and last.start and last.end):
+        return None
+    if not first.start <= last.start <= timezone.now():
+        raise ValueError(text)
+    precisions = {Precision.MONTH if one.precision == Precision.DAY else one.precision for one in (first, last)}
+    precision = Precision(precisions.pop()) if len(precisions) == 1 else Precision.YEAR
+    if first.precision == last.precision == precision:
+        return When(first.start, last.end, precision)
+    whole = [
+        When.period(precision, moment.year, moment.month if precision == Precision.MONTH else 1, zone=zone)
+        for moment in (first.start, last.end)
+    ]
+    return When(whole[0].start, whole[1].end, precision)
+
+
 def _period(words: list[str], zone: tzinfo) -> When | None:
+    months = {MONTH_OF[word] for word in words if word in MONTH_OF}
+    seasons = [SEASON_OF[word] for word in words if word in SEASON_OF]
+    if OPEN_ENDED & set(words) or len(months) > 1:
+        return None
     digits = [word for word in words if word.isdigit()]
     years = [int(word) for word in digits if len(word) == 4]
     small = [int(word) for word in digits if len(word) != 4]
@@ -124,14 +180,17 @@ def _period(words: list[str], zone: tzinfo) -> When | None:
         # "The 20s" could be either century.
         year = years[0] if years else 1900 + small[0] if 30 <= small[0] < 100 else 0
         return When.period(Precision.DECADE, year, zone=zone)
+    # A number alone, as in "aged 45", is no year.
+    if not years and small and 31 < small[-1] < 100 and (months or seasons or small[1:]):
+        years = [1900 + small.pop()]
     if len(years) != 1:
         return None
-    parts = [MONTH_OF[word] for word in words if word in MONTH_OF] + small
+    parts = [*months, *small]
     if len(small) == 2 and len(digits[0]) != 4:
         if max(small) <= 12 and small[0] != small[1]:
             raise AppError(_("That could be day first or month first. Please write the month’s name."))
         parts.sort()
-    if seasons := [SEASON_OF[word] for word in words if word in SEASON_OF]:
+    if seasons:
         return When.period(Precision.SEASON, years[0], seasons[0], zone=zone)
     if len(parts) > 2:
         return None

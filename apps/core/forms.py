@@ -3,7 +3,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.forms.renderers import TemplatesSetting
+from django.forms.utils import flatatt
 from django.http import HttpRequest, QueryDict
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.dates import When, when_parse
@@ -20,6 +23,27 @@ class DateInput(forms.DateInput):
 
     def __init__(self, attrs: dict[str, Any] | None = None) -> None:
         super().__init__(attrs, format="%Y-%m-%d")
+
+
+class LongSelect(forms.Select):
+    """Django renders a template for each option, which for 600 time zones takes longer than the rest of the page."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = _options(self.choices, "" if value is None else str(value))
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
+        )
+
+
+def _options(choices: Any, chosen: str) -> SafeString:
+    return mark_safe(
+        "".join(
+            f'<optgroup label="{escape(key)}">{_options(label, chosen)}</optgroup>'
+            if isinstance(label, list | tuple)
+            else f'<option value="{escape(key)}"{" selected" * (str(key) == chosen)}>{escape(label)}</option>'
+            for key, label in choices
+        )
+    )
 
 
 class WhenField(forms.CharField):

@@ -6,8 +6,9 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+
+from apps.core.paths import path_to
 
 SEVERAL = "several patients"
 
@@ -166,7 +167,7 @@ def _is_admin(request: HttpRequest) -> bool:
 
 def _links(entries: Sequence[Entry], facts: set[str], *args: UUID) -> list[Link]:
     shown = [entry for entry in entries if not entry.needs or facts & set(entry.needs)]
-    return [Link(reverse(entry.url_name, args=args), entry.label, entry.icon) for entry in shown]
+    return [Link(path_to(entry.url_name, *args), entry.label, entry.icon) for entry in shown]
 
 
 def _with_sections(request: HttpRequest, sections: Sequence[Section], facts: set[str], *args: UUID) -> Navigation:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -12,7 +13,7 @@ from django.utils import timezone
 
 from apps.core.dates import Precision
 from apps.events.labels import local
-from apps.events.models import Event, Place
+from apps.events.models import Event, Place, State
 from apps.media.models import Media
 from apps.ontology.place_types import HOME
 from apps.patients.models import Patient
@@ -21,6 +22,9 @@ DAY = timedelta(days=1)
 DAY_MINUTES = 1440
 DATED = (Precision.TIME, Precision.DAY)
 NEWEST_FIRST = (F("start").desc(nulls_last=True), "id")
+PLACE_FIELDS = ("place__name", "place__type", "place__guess_name", "place__guess_type")
+LABEL_FIELDS = ("start", "end", "precision", "zone", "title", "origins", "is_background", *PLACE_FIELDS)
+STATUS_FIELDS = ("is_confirmed", "is_ongoing", "is_held", "visibility", "share", "lat", "lon")
 
 Tally = tuple[UUID, int, datetime | None]
 
@@ -96,47 +100,51 @@ def event_pictures() -> QuerySet[Any]:
     return Event.media.through.objects.filter(media__kind=Media.Kind.PHOTO, media__is_removed=False)
 
 
-def for_showing(events: QuerySet[Event]) -> QuerySet[Event]:
-    """With place, people and `cover_id`, in a fixed number of queries."""
+def for_listing(events: QuerySet[Event], *more_fields: str) -> QuerySet[Event]:
+    """With its place and `cover_id`. Whole rows would take twice as long to load."""
     first_picture = event_pictures().filter(event=OuterRef("pk")).order_by("media__start").values("media_id")[:1]
-    return (
-        events.select_related("place")
-        .prefetch_related("people")
-        .annotate(cover_id=Subquery(first_picture, output_field=UUIDField()))
-    )
+    slim = events.select_related("place").only(*LABEL_FIELDS, *more_fields)
+    return slim.annotate(cover_id=Subquery(first_picture, output_field=UUIDField()))
 
 
-def shown_in_order(event_ids: Iterable[Any]) -> list[Event]:
+def listed_in_order(event_ids: Iterable[Any], *more_fields: str) -> list[Event]:
     """Choosing the ids first keeps the database from finding a cover for every event that it sorts."""
     ids = list(event_ids)
-    events = for_showing(Event.objects.all()).in_bulk(ids)
+    events = for_listing(Event.objects.all(), *more_fields).in_bulk(ids) if ids else {}
     return [events[event_id] for event_id in ids]
 
 
-def days_between(patient: Patient, first: date, last: date) -> list[Day]:
+def days_between(patient: Patient, first: date, last: date, events: QuerySet[Event]) -> list[Day]:
     """An event falls on the dates that it had where it happened, which may be abroad."""
     days = {first + DAY * n: Day(first + DAY * n, patient.zone) for n in range((last - first).days + 1)}
-    near = Event.objects.active().filter(
-        patient=patient, precision__in=DATED, start__lt=days[last].end + DAY, end__gte=days[first].start - DAY
-    )
-    for event in for_showing(near).order_by("start", "id"):
+    since, until = days[first].start - DAY, days[last].end + DAY
+    near = events.filter(patient=patient, state=State.ACTIVE, precision__in=DATED, start__lt=until, end__gte=since)
+    # Asked to sort, the database would walk the diary from its first day.
+    for event in sorted(near, key=attrgetter("start", "id")):
         assert event.start
-        begins, ends = local(event, event.start).date(), _last_date(event)
-        for day in days.values():
-            if begins <= day.date <= ends:
-                day.zone = day.zone if day.stays else ZoneInfo(event.zone)
-                day.stays.append(event)
-    taken = dated_photos(patient).filter(start__gte=days[first].start - DAY, start__lt=days[last].end + DAY)
-    for photo_id, start, zone in taken.order_by("-start").values_list("id", "start", "zone"):
-        if start and (taken_on := days.get(start.astimezone(ZoneInfo(zone)).date())):
-            taken_on.photo_id = photo_id
+        begins, ends = max(first, local(event, event.start).date()), min(last, _last_date(event))
+        for day in (days[begins + DAY * n] for n in range((ends - begins).days + 1)):
+            day.zone = day.zone if day.stays else ZoneInfo(event.zone)
+            day.stays.append(event)
     return list(days.values())
+
+
+def days_at_a_glance(patient: Patient, first: date, last: date) -> list[Day]:
+    """For a calendar: each day has a cover if any photo was taken on it."""
+    days = days_between(patient, first, last, for_listing(Event.objects.all()))
+    if bare := {day.date: day for day in days if not day.cover_id}:
+        since, until = bare[min(bare)].start - DAY, bare[max(bare)].end + DAY
+        taken = dated_photos(patient).filter(start__gte=since, start__lt=until)
+        for photo_id, start, zone in taken.order_by("-start").values_list("id", "start", "zone"):
+            if start and (taken_on := bare.get(start.astimezone(ZoneInfo(zone)).date())):
+                taken_on.photo_id = photo_id
+    return days
 
 
 def latest_date(patient: Patient, before: datetime | None = None) -> date | None:
     """The last day on which the diary holds anything."""
     dated = Event.objects.active().filter(patient=patient, precision__in=DATED, start__lt=before or timezone.now())
-    event = dated.order_by("-start").first()
+    event = dated.order_by("-start").only("start", "end", "zone").first()
     if event is None:
         return None
     return min(_last_date(event), (before - DAY).date() if before else today(patient))

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.dates import FIRST_YEAR, Precision, When
-from apps.core.forms import DateInput, WhenField
+from apps.core.forms import DateInput, LongSelect, WhenField
 from apps.dashboard.diary import DATED, DAY, today
 from apps.events.edits import TITLE_LENGTH
 from apps.events.labels import local
@@ -106,7 +106,7 @@ def type_choices() -> list[Any]:
 
 class PlaceForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=TITLE_LENGTH)
-    type = forms.ChoiceField(label=_("Kind of place"), choices=type_choices, required=False)
+    type = forms.ChoiceField(label=_("Kind of place"), choices=type_choices, required=False, widget=LongSelect)
 
 
 class HomeForm(forms.Form):

@@ -24,10 +24,13 @@ class Action:
 
 def actions_of(patient: Patient, claims: Iterable[Claim]) -> list[Action]:
     claims = [claim for claim in claims if claim.kind != ClaimKind.HOLD]  # A hold ends by a decision, not by Undo.
-    ids = {claim.value["id"] for claim in claims if claim.kind in (ClaimKind.PERSON, ClaimKind.PLACE)}
-    names = {str(person.id): person.name for person in Person.objects.filter(patient=patient, id__in=ids)}
-    names |= {str(place.id): place_title(place) for place in Place.objects.filter(patient=patient, id__in=ids)}
-    namings = Claim.objects.filter(patient=patient, kind=ClaimKind.NAME, place__in=ids, review=Review.ACCEPTED)
+    names = {}
+    if person_ids := _ids(claims, ClaimKind.PERSON):
+        names |= {str(person.id): person.name for person in Person.objects.filter(patient=patient, id__in=person_ids)}
+    namings: Iterable[Claim] = []
+    if ids := _ids(claims, ClaimKind.PLACE):
+        names |= {str(place.id): place_title(place) for place in Place.objects.filter(patient=patient, id__in=ids)}
+        namings = Claim.objects.filter(patient=patient, kind=ClaimKind.NAME, place__in=ids, review=Review.ACCEPTED)
     actions: dict[Any, list[Claim]] = {}
     for claim in claims:
         actions.setdefault((claim.action_id, claim.author_id), []).append(claim)
@@ -35,6 +38,10 @@ def actions_of(patient: Patient, claims: Iterable[Claim]) -> list[Action]:
         Action(group[0], _sentences(group, names | _names_then(group[-1], namings), patient.timezone))
         for group in actions.values()
     ]
+
+
+def _ids(claims: list[Claim], kind: ClaimKind) -> set[str]:
+    return {claim.value["id"] for claim in claims if claim.kind == kind}
 
 
 def _names_then(said: Claim, namings: Iterable[Claim]) -> dict[str, str]:

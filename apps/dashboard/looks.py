@@ -10,6 +10,7 @@ from apps.events.review import TEACHING_PICKS, events_to_review, events_unreview
 from apps.patients.models import Patient
 
 RANKING_KEPT_S = 600
+REASON_FIELDS = ("detected_start", "detected_end", "detected_media_ids", "inferred_s", "is_personal", "confidence")
 
 
 def events_to_look_at(patient: Patient, limit: int) -> list[Event]:
@@ -17,7 +18,7 @@ def events_to_look_at(patient: Patient, limit: int) -> list[Event]:
     held = diary.listed_events(patient).filter(is_held=True, is_ongoing=False).order_by(*diary.NEWEST_FIRST)
     held_ids = list(held.values_list("id", flat=True)[:limit])
     ids = [*held_ids[: limit // 2], *_most_instructive(patient, limit), *held_ids[limit // 2 :]]
-    return diary.shown_in_order(ids[:limit])
+    return diary.listed_in_order(ids[:limit], *diary.STATUS_FIELDS, *REASON_FIELDS)
 
 
 def _most_instructive(patient: Patient, limit: int) -> list[UUID]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.urls import reverse
-
 from apps.core.geo import distance_m
 from apps.core.geojson import Feature, point
+from apps.core.paths import path_to
 from apps.events.home import present_home
 from apps.events.labels import event_title, place_title
 from apps.events.models import Event, Place
@@ -28,13 +27,13 @@ def _kind(place: Place | None) -> str:
 
 
 def place_pin(place: Place) -> list[Feature]:
-    url = reverse("dashboard:place", args=[place.patient_id, place.id])
+    url = path_to("dashboard:place", place.patient_id, place.id)
     label = place_title(place) if place.name or place.is_home else ""
     return pin(place, kind=_kind(place), label=label, url=url, id=place.id)
 
 
 def event_pin(event: Event, number: int | str = "") -> list[Feature]:
-    url = reverse("dashboard:event", args=[event.patient_id, event.id])
+    url = path_to("dashboard:event", event.patient_id, event.id)
     return pin(
         event, kind=_kind(event.place), label=event_title(event), url=url, id=event.place_id or event.id, number=number
     )
@@ -50,7 +49,7 @@ def photo_pins(pictures: Iterable[Media]) -> list[Feature]:
     return [
         feature
         for one in list(spots.values())[:MOST_PHOTO_PINS]
-        for feature in pin(one, kind="photo", image=reverse("media:file", args=[one.patient_id, one.id, "thumb"]))
+        for feature in pin(one, kind="photo", image=path_to("media:file", one.patient_id, one.id, "thumb"))
     ]
 
 

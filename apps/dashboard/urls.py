@@ -1,6 +1,17 @@
 from django.urls import include, path, register_converter
 
-from apps.dashboard.views import actions, calendar, day, events, library, overview, people, places, search
+from apps.dashboard.views import (
+    actions,
+    calendar,
+    day,
+    events,
+    library,
+    library_changes,
+    overview,
+    people,
+    places,
+    search,
+)
 from apps.dashboard.views.responses import DateConverter
 
 register_converter(DateConverter, "date")
@@ -43,7 +54,10 @@ patient_pages = [
     path(PERSON, people.person, name="person"),
     path(f"{PERSON}visibility/", actions.visibility, name="person_visibility"),
     path("search/", search.search, name="search"),
-    *library.urlpatterns,
+    path("photos/", library.library, name="library"),
+    path("photos/add/", library.add, name="library_add"),
+    path("photos/change/", library_changes.change, name="library_change"),
+    path("photos/<uuid:media_id>/", library.photo, name="photo"),
 ]
 
 app_name = "dashboard"

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from apps.core.dates import Precision
 from apps.core.geo import distance_m, to_metres
@@ -48,6 +48,8 @@ ICONS = {
     "worship": "church",
 }
 STILL_THERE = timedelta(hours=12)
+DEAD_OF_NIGHT = timedelta(hours=3)
+SHORTEST_NIGHT = timedelta(hours=5)
 NEAR_HOME_M = 100
 DIRECTIONS = [
     gettext_lazy("%(far)s north of home"),
@@ -79,7 +81,19 @@ def event_title(event: Event) -> str:
         return place_title(event.place)
     if not event.origins:
         return _("An event")
-    return _("Some photos") if event.origins == [Origin.PHOTOS] else _("An outing")
+    if event.origins == [Origin.PHOTOS]:
+        return _("Some photos")
+    if nights := _nights(event):
+        return ngettext("A night away", "%(count)d nights away", nights) % {"count": nights}
+    return _("An outing")
+
+
+def _nights(event: Event) -> int:
+    """How often it was three in the morning, if it lasted long enough to have been slept through."""
+    if event.precision != Precision.TIME or not (event.start and event.end) or event.end - event.start < SHORTEST_NIGHT:
+        return 0
+    first, last = ((local(event, moment) - DEAD_OF_NIGHT).date() for moment in (event.start, event.end))
+    return (last - first).days
 
 
 def place_icon(place: Place | None) -> str:

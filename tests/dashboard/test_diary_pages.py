@@ -10,7 +10,7 @@ from django.urls import reverse
 from apps.core.fixes import Fixes
 from apps.core.models import Job, Site
 from apps.dashboard.algorithms.route import route_lines
-from apps.dashboard.diary import days_between
+from apps.dashboard.diary import days_at_a_glance
 from apps.events.edits import event_rename, events_merge
 from apps.ingestion.models import Exchange, Import
 from apps.ingestion.tracks import track_store
@@ -52,7 +52,7 @@ def test_a_guess_is_worded_as_one(as_carer, patient):
 
 def test_an_event_falls_on_its_local_date(patient):
     event = make_event(patient, datetime(2025, 6, 17, 22, tzinfo=UTC), zone="Asia/Tokyo")
-    assert [day.events for day in days_between(patient, date(2025, 6, 17), date(2025, 6, 18))] == [[], [event]]
+    assert [day.events for day in days_at_a_glance(patient, date(2025, 6, 17), date(2025, 6, 18))] == [[], [event]]
 
 
 def test_a_merged_event_leads_to_the_one_that_took_it_in(as_carer, patient):

@@ -12,13 +12,13 @@ from django import template
 from django.contrib.staticfiles import finders
 from django.core.serializers.json import DjangoJSONEncoder
 from django.template import Context
-from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from leaflet.templatetags.leaflet_tags import leaflet_map
 
 from apps.core import navigation
+from apps.core.paths import path_to
 
 register = template.Library()
 
@@ -41,6 +41,7 @@ def icon_shapes() -> dict[str, SafeString]:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     """Drawn inline, so that a page never downloads the whole sprite."""
     return format_html('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{}</svg>', icon_shapes()[name])
@@ -57,7 +58,7 @@ def avatar(who: Any, size: str = "", src: str | None = None) -> SafeString:
     """The face of a patient or person, or initials. Outside the carers' pages, pass `src` ("" for initials)."""
     name = str(getattr(who, "name", who) or "")
     if src is None and getattr(who, "photo_id", None):
-        src = reverse("media:file", args=[getattr(who, "patient_id", who.id), who.photo_id, "thumb"])
+        src = path_to("media:file", getattr(who, "patient_id", who.id), who.photo_id, "thumb")
     if src:
         return format_html('<img class="avatar {}" src="{}" alt="" loading="lazy">', size, src)
     initials = [word[0] for word in name.split() if word[0].isalpha()]

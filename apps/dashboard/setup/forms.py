@@ -2,13 +2,10 @@ import re
 from typing import Any
 
 from django import forms
-from django.forms.utils import flatatt
 from django.utils import timezone
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
-from apps.core.forms import DateInput
+from apps.core.forms import DateInput, LongSelect
 from apps.core.geo import is_position
 from apps.core.zones import zone_names
 from apps.patients.models import Consent, Patient, Person, Purpose
@@ -44,17 +41,6 @@ def _photo() -> forms.FileField:
     return forms.FileField(
         label=_("A photo of their face"), required=False, widget=forms.FileInput({"accept": "image/*,.heic"})
     )
-
-
-class LongSelect(forms.Select):
-    """Django renders a template for each option, which for 600 time zones takes longer than the rest of the page."""
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        rows = ((key, " selected" if key == value else "", label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-        return format_html(
-            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
-        )
 
 
 def zone_field() -> forms.ChoiceField:

@@ -3,10 +3,10 @@ from uuid import UUID
 
 from django import template
 from django.template import Context
-from django.urls import reverse
 from django.utils import timezone
 
 from apps.core.models import Job
+from apps.core.paths import path_to
 from apps.core.templatetags.ui import page_state
 from apps.events import labels
 from apps.events.home import present_home
@@ -24,12 +24,12 @@ register.filters.update(label_tags.register.filters)
 @register.simple_tag(takes_context=True)
 def page_url(context: Context, name: str, *args: Any) -> str:
     """One of the dashboard's pages for the current patient."""
-    return reverse(f"dashboard:{name}", args=[context["patient"].id, *args])
+    return path_to(f"dashboard:{name}", context["patient"].id, *args)
 
 
 @register.simple_tag(takes_context=True)
 def picture_url(context: Context, media_id: UUID, size: str = "thumb") -> str:
-    return reverse("media:file", args=[context["patient"].id, media_id, size])
+    return path_to("media:file", context["patient"].id, media_id, size)
 
 
 @register.simple_tag(takes_context=True)

@@ -12,7 +12,7 @@ from apps.core.dates import Precision
 from apps.dashboard import diary
 from apps.dashboard.changes import events_accept
 from apps.dashboard.diary import DAY
-from apps.dashboard.views.responses import carer, chosen_events, done, page_url
+from apps.dashboard.views.responses import carer, chosen_events, done, event_rows, page_url
 from apps.events.models import Event
 from apps.patients.access import Request, carer_view
 from apps.patients.consent import consent_require, has_consent
@@ -33,7 +33,7 @@ def calendar(request: Request, patient: Patient, day: date | None = None) -> Htt
         return redirect(page_url(request, "month", f"{year:0>4}-{month[:2]:0>2}-01"))
     first = (day or diary.latest_date(patient) or _latest_photo_date(patient) or diary.today(patient)).replace(day=1)
     dates = list(Calendar().itermonthdates(first.year, first.month))
-    days = diary.days_between(patient, dates[0], dates[-1])
+    days = diary.days_at_a_glance(patient, dates[0], dates[-1])
     in_month = [one for one in days if one.date.month == first.month]
     events = {event for one in in_month for event in one.events}
     roughly_then = diary.listed_events(patient).filter(
@@ -48,7 +48,7 @@ def calendar(request: Request, patient: Patient, day: date | None = None) -> Htt
         "months": MONTHS.items(),
         "event_count": len(events),
         "earlier": None if events else diary.latest_date(patient, before=in_month[0].start),
-        "roughly_then": diary.for_showing(roughly_then).order_by("start")[:20],
+        "roughly_then": event_rows(roughly_then.order_by("start").values_list("id", flat=True)[:20]),
     }
     return render(request, "dashboard/calendar.html", context)
 
@@ -58,7 +58,8 @@ def week(request: Request, patient: Patient, day: date) -> HttpResponse:
     monday = diary.monday_of(day)
     seen: set[Event] = set()
     days = []
-    for one in diary.days_between(patient, monday, monday + 6 * DAY):
+    listed = diary.for_listing(Event.objects.filter(is_background=False), *diary.STATUS_FIELDS)
+    for one in diary.days_between(patient, monday, monday + 6 * DAY, listed):
         days.append((one, [event for event in one.events if event not in seen]))
         seen.update(one.events)
     context = {

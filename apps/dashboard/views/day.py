@@ -1,5 +1,6 @@
 from datetime import date, datetime
 
+from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -21,7 +22,8 @@ LOOSE_PICTURES = 24
 
 @carer_view
 def day(request: Request, patient: Patient, day: date) -> HttpResponse:
-    [shown] = diary.days_between(patient, day, day)
+    [shown] = diary.days_between(patient, day, day, Event.objects.select_related("place"))
+    prefetch_related_objects(shown.events, "people")
     fixes = track_read(patient, shown.start, shown.end)
     pictures = timeline.day_pictures(patient, shown)
     judged = timeline.judged_trips(patient, shown)
@@ -37,7 +39,7 @@ def day(request: Request, patient: Patient, day: date) -> HttpResponse:
         "went_off": any(one.adherence is not None and one.adherence < 1 for one in judged),
         "other_pictures": [picture for picture in pictures if picture not in placed][:LOOSE_PICTURES],
         "unconfirmed": [event for event in shown.events if not event.is_confirmed],
-        "removed": removed.select_related("place").order_by("start"),
+        "removed": diary.listed_in_order(removed.order_by("start").values_list("id", flat=True), "is_ongoing"),
         "outing_form": OutingForm(),
         "has_fixes": bool(len(fixes)),
     }
@@ -48,7 +50,7 @@ def day(request: Request, patient: Patient, day: date) -> HttpResponse:
 @require_POST
 @carer_view
 def outing(request: Request, patient: Patient, day: date) -> HttpResponse:
-    [shown], times = diary.days_between(patient, day, day), cleaned(OutingForm(request.POST))
+    [shown], times = diary.days_between(patient, day, day, Event.objects.all()), cleaned(OutingForm(request.POST))
     start, end = (datetime.combine(day, times[name], shown.zone) for name in ("start", "end"))
     action_id = outing_mark(by=carer(request), patient=patient, start=start, end=end)
     return done(request, _("Marked as an outing. The diary will learn from it."), action_id)

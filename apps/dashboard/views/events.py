@@ -31,11 +31,13 @@ LOST_REASONS = ("off_route", "circling")
 
 @carer_view
 def event(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
-    event = get_object_or_404(diary.for_showing(Event.objects.filter(patient=patient)), id=event_id)
+    event = get_object_or_404(Event.objects.select_related("place"), patient=patient, id=event_id)
+    event.patient = patient
     if event.merged_into_id:
         return redirect(page_url(request, "event", event.merged_into_id))
     about = Q(event__in=[event.id, *event.merged.values_list("id", flat=True)])
     claims = list(Claim.objects.standing().filter(about).select_related("author", "user"))
+    answered = [claim for claim in claims if claim.author and not claim.by_carer and claim.kind != ClaimKind.STORY]
     pictures = event.media.filter(is_removed=False).order_by("start", "id")
     shown = list(pictures[:MOST_PICTURES])
     itself = Event.objects.filter(id=event.id)
@@ -43,11 +45,9 @@ def event(request: Request, patient: Patient, event_id: UUID) -> HttpResponse:
         "event": event,
         "date": event_day(event),
         "pictures": shown,
-        "more_pictures": pictures.count() - len(shown),
+        "more_pictures": pictures.count() - MOST_PICTURES if len(shown) == MOST_PICTURES else 0,
         "stories": [claim for claim in claims if claim.kind == ClaimKind.STORY],
-        "answers": actions_of(
-            patient, (c for c in claims if c.author and not c.by_carer and c.kind != ClaimKind.STORY)
-        ),
+        "answers": actions_of(patient, answered),
         "history": actions_of(patient, claims)[::-1],
         "map": geojson.collection(maps.event_pin(event) + maps.photo_pins(shown) + maps.home_pin(event)),
         "may_have_been_lost": any(claim.value.get("reason") in LOST_REASONS for claim in claims),
@@ -69,14 +69,21 @@ def _rearranging(event: Event) -> dict[str, Any]:
         return {}
     others = Event.objects.listed().filter(patient=event.patient_id).exclude(id=event.id).select_related("place")
     others = others.filter(end__gte=event.start - MERGE_WITHIN, start__lte=event.end + MERGE_WITHIN)
+    others = others.only(*diary.LABEL_FIELDS, "is_ongoing")
     before = others.filter(start__lte=event.start).order_by("-start")[:NEIGHBOURS]
-    after = others.filter(start__gt=event.start).order_by("start")[:NEIGHBOURS]
+    near = [*reversed(before), *others.filter(start__gt=event.start).order_by("start")[:NEIGHBOURS]]
     middle = local(event, event.start + (event.end - event.start) / 2).replace(tzinfo=None)
     can_split = event.precision == Precision.TIME and (event.end - event.start).total_seconds() >= 120
     return {
-        "neighbours": [*reversed(before), *after],
+        "neighbours": [other for other in near if not any(_is_between(one, event, other) for one in near)],
         "split_form": SplitForm(initial={"at": middle}) if can_split else None,
     }
+
+
+def _is_between(one: Any, event: Any, other: Any) -> bool:
+    """Merging never reaches across another event."""
+    are_timed = one != other and {one.precision, event.precision, other.precision} == {Precision.TIME}
+    return are_timed and min(event.end, other.end) <= one.start and one.end <= max(event.start, other.start)
 
 
 def _form_page(request: Request, form: EventForm) -> HttpResponse:

@@ -1,5 +1,6 @@
 """The photo library, and one photo's page."""
 
+from datetime import date
 from functools import cache, partial
 from itertools import groupby
 from typing import Any
@@ -12,8 +13,8 @@ from django.core.paginator import Paginator
 from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils import timezone
+from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
@@ -21,9 +22,9 @@ from django.views.decorators.http import require_POST
 from apps.core.dates import FIRST_YEAR, Precision, When
 from apps.core.errors import AppError
 from apps.core.forms import WhenField
+from apps.dashboard.diary import DATED
 from apps.dashboard.forms import LAST_YEAR
 from apps.dashboard.library import photo_describe, photos_add
-from apps.dashboard.views.library_changes import change
 from apps.dashboard.views.responses import carer, done, page_url
 from apps.events.models import ClaimKind
 from apps.media.copies import play_state
@@ -33,6 +34,7 @@ from apps.patients.models import Level, Patient, Person
 from apps.patients.visibility import Audience, Role, visible
 
 PHOTOS_A_PAGE = 90
+TILE_FIELDS = ("kind", "name", "title", "start", "end", "precision", "zone", "visibility")
 _KEPT = Q(is_removed=False) & ~Q(origin=Media.Origin.PORTRAIT)
 SHELVES = {
     "": (gettext_lazy("All"), _KEPT),
@@ -66,19 +68,22 @@ def library(request: Request, patient: Patient) -> HttpResponse:
     everything = Media.objects.filter(patient=patient)
     rows = _of_year(everything.filter(SHELVES[shelf][1]), request.GET.get("year", ""), patient)
     order: Any = ["-created_at"] if shelf == "new" else [F("start").desc(nulls_last=True), "name", "id"]
-    page = Paginator(rows.order_by(*order).values_list("id", flat=True), PHOTOS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
-    found = everything.in_bulk(list(page))
+    asked = request.GET.get("page", "")
+    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 6 else 1
+    # Counting twenty thousand photos would take longer than all the rest, so it looks only one ahead.
+    ids = list(rows.order_by(*order).values_list("id", flat=True)[: number * PHOTOS_A_PAGE + 1])
+    page = Paginator(ids, PHOTOS_A_PAGE).get_page(number)
+    found = everything.only(*TILE_FIELDS).in_bulk(list(page))
     groups = groupby(
-        (found[key] for key in page if key in found), key=lambda one: "" if shelf == "new" else _heading(one)
+        (found[key] for key in page if key in found), key=lambda one: "" if shelf == "new" else _period(one)
     )
     context = {
-        "patient": patient,
         "shelf": shelf,
         "shelves": [(key, label) for key, (label, _rule) in SHELVES.items()],
         "page": page,
-        "groups": [(heading, list(members)) for heading, members in groups],
+        "groups": [
+            (format_date(key, "F Y") if isinstance(key, date) else key, list(members)) for key, members in groups
+        ],
         "undated": everything.filter(SHELVES["undated"][1]).count(),
         "preparing": everything.filter(is_prepared=False).count(),
         "is_empty": not found and not everything.filter(_KEPT | Q(is_removed=True)).exists(),
@@ -93,9 +98,15 @@ def _of_year(rows: QuerySet[Media], year: str, patient: Patient) -> QuerySet[Med
     return rows.filter(start__lte=span.end, end__gte=span.start)
 
 
-def _heading(media: Media) -> str:
-    precision = Precision.MONTH if media.precision in (Precision.TIME, Precision.DAY) else media.precision
-    return When(media.start, media.end, precision).text(media.zone) or _("No date yet")
+def _heading(period: date | str) -> str:
+    return format_date(period, "F Y") if isinstance(period, date) else period
+
+
+def _period(media: Media) -> date | str:
+    """What photos are grouped by: the month, or as much as is known."""
+    if media.start and media.precision in DATED:
+        return media.start.astimezone(ZoneInfo(media.zone)).date().replace(day=1)
+    return media.when_text or _("No date yet")
 
 
 @carer_view
@@ -124,15 +135,17 @@ def photo(request: Request, patient: Patient, media_id: UUID) -> HttpResponse:
             when = said["when"] if "when" in form.changed_data else None
             action_id = photo_describe(by=carer(request), media=media, title=title, when=when, people=said["people"])
             return done(request, _("Saved."), action_id, to=request.path)
+        # Called by the template, which does not always need all three.
+        seen_by = {role.value: cache(partial(_is_seen, media, Audience(patient, role))) for role in Role}
         context = {
-            "patient": patient,
             "media": media,
             "form": form,
             "levels": Level.choices,
+            # "Show" is only the default until someone chooses it or the photo's event is shown.
+            "chosen_level": media.visibility if media.visibility != Level.SHOW or seen_by["person"]() else "",
             "events": media.events.listed().select_related("place"),
             "stories": media.claims.standing().filter(kind=ClaimKind.STORY).select_related("author", "user"),
-            # Called by the template, which does not always need all three.
-            "seen_by": {role.value: cache(partial(_is_seen, media, Audience(patient, role))) for role in Role},
+            "seen_by": seen_by,
             "play_state": play_state(media),
             **_neighbours(media),
         }
@@ -143,20 +156,12 @@ def _is_seen(media: Media, audience: Audience) -> bool:
     return visible(Media.objects.filter(id=media.id), audience).exists()
 
 
-def _neighbours(media: Media) -> dict[str, Media | None]:
+def _neighbours(media: Media) -> dict[str, UUID | None]:
     """In the library's order. The undated have only each other, which suits dating a box of scans."""
-    kept = Media.objects.filter(_KEPT, patient=media.patient_id)
+    kept = Media.objects.filter(_KEPT, patient=media.patient_id).values_list("id", flat=True)
     same_time = kept.filter(start=media.start)
     after = same_time.filter(Q(name__gt=media.name) | Q(name=media.name, id__gt=media.id)).order_by("name", "id")
     before = same_time.filter(Q(name__lt=media.name) | Q(name=media.name, id__lt=media.id)).order_by("-name", "-id")
     older = kept.filter(start__lt=media.start).order_by("-start", "name", "id") if media.start else kept.none()
     newer = kept.filter(start__gt=media.start).order_by("start", "-name", "-id") if media.start else kept.none()
     return {"previous": before.first() or newer.first(), "next": after.first() or older.first()}
-
-
-urlpatterns = [
-    path("photos/", library, name="library"),
-    path("photos/add/", add, name="library_add"),
-    path("photos/change/", change, name="library_change"),
-    path("photos/<uuid:media_id>/", photo, name="photo"),
-]

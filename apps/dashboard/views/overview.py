@@ -33,7 +33,9 @@ def _moments(patient: Patient) -> dict[str, Any]:
     one_a_place: dict[Any, Any] = {}
     for event_id, place_id in latest.values_list("id", "place_id")[: 4 * MOMENTS]:
         one_a_place.setdefault(place_id or event_id, event_id)
-    events = diary.shown_in_order(list(one_a_place.values())[:MOMENTS])
+    events = diary.listed_in_order(list(one_a_place.values())[:MOMENTS])
+    if len(events) == MOMENTS:
+        return {"moments": events}
     others = diary.photos_of(patient).exclude(id__in=[event.cover_id for event in events])  # type: ignore[attr-defined]
     photos = others.exclude(visibility=Level.NEVER).order_by("-created_at")[: MOMENTS - len(events)]
     return {"moments": events, "latest_photos": list(photos)}
@@ -45,16 +47,16 @@ def overview(request: Request, patient: Patient) -> HttpResponse:
     context = {
         "is_recent": latest and diary.today(patient) - latest < RECENT_FOR,
         "today": diary.today(patient),
-        "days": diary.days_between(patient, latest - (RECENT_DAYS - 1) * DAY, latest)[::-1] if latest else [],
+        "days": diary.days_at_a_glance(patient, latest - (RECENT_DAYS - 1) * DAY, latest)[::-1] if latest else [],
         **_moments(patient),
         "to_look_at": events_to_look_at(patient, LOOKS_ON_OVERVIEW),
         "family": family_overview(patient),
         "notices": list(open_notices(patient).defer("evidence")),
         "phones": phone_statuses(patient),
-        "is_paused": current_pause(patient) is not None,
+        "is_paused": patient.tracking_on and current_pause(patient) is not None,
         "offers": setup_offers(request.user, patient, request.site),
-        "has_pictures": diary.photos_of(patient).exists(),
-        "has_people": Person.objects.filter(patient=patient).exists(),
+        "has_pictures": not latest and diary.photos_of(patient).exists(),
+        "has_people": not latest and Person.objects.filter(patient=patient).exists(),
     }
     return render(request, "dashboard/overview.html", context)
 

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 from uuid import UUID
@@ -5,15 +6,15 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from apps.core.dates import FIRST_YEAR
 from apps.core.errors import AppError
-from apps.dashboard.diary import NEWEST_FIRST, shown_in_order
+from apps.core.paths import path_to
+from apps.dashboard.diary import NEWEST_FIRST, STATUS_FIELDS, listed_in_order
 from apps.dashboard.forms import LAST_YEAR
 from apps.events.claims import Author
 from apps.events.models import Claim, Event
@@ -40,7 +41,7 @@ def carer(request: Request) -> Author:
 
 
 def page_url(request: Request, name: str, *args: Any) -> str:
-    return reverse(f"dashboard:{name}", args=[request.patient.id, *args])
+    return path_to(f"dashboard:{name}", request.patient.id, *args)
 
 
 def done(request: Request, text: str, action_id: UUID, to: str = "") -> HttpResponse:
@@ -57,10 +58,17 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
+def event_rows(event_ids: Iterable[Any]) -> list[Event]:
+    """With all that `event_row.html` shows."""
+    events = listed_in_order(event_ids, *STATUS_FIELDS)
+    prefetch_related_objects(events, "people")
+    return events
+
+
 def events_page(request: Request, events: QuerySet[Event]) -> Page[Any]:
     ids = events.order_by(*NEWEST_FIRST).values_list("id", flat=True)
     page: Page[Any] = Paginator(ids, EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    page.object_list = shown_in_order(page.object_list)
+    page.object_list = event_rows(page.object_list)
     return page
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotModified
 from django.shortcuts import render
-from django.urls import reverse
 from django.utils import translation
 
+from apps.core.paths import path_to
 from apps.events.models import Claim
 from apps.patients.models import AuditEntry, Patient
 from apps.patients.visibility import Audience, Role
@@ -33,8 +33,8 @@ class Door:
 
     def url(self, name: str, *args: Any) -> str:
         if self.has_company:
-            return reverse(f"reminiscence:{name}", args=[self.audience.patient.id, *args])
-        return reverse("media:screen_file" if name == "file" else f"reminiscence:screen_{name}", args=args)
+            return path_to(f"reminiscence:{name}", self.audience.patient.id, *args)
+        return path_to("media:screen_file" if name == "file" else f"reminiscence:screen_{name}", *args)
 
 
 def _stamp(patient: Patient) -> str:
