@@ -97,6 +97,25 @@ def test_workers_die_with_a_killed_server_and_its_printed_link_still_works(tmp_p
     assert {path.stat().st_mode & 0o077 for path in (tmp_path / "data").rglob("*")} == {0}
 
 
+def test_a_separate_worker_starts_again_with_a_restored_key(tmp_path):
+    with postgres_database() as database, Redis() as redis, psycopg.connect(database, autocommit=True) as connection:
+        site = Installation(tmp_path, DATABASE_URL=database, REDIS_URL=redis.url)
+        site.add_patient()
+
+        def sweeps():
+            connection.execute("UPDATE core_job SET due_at = '2020-01-01' WHERE kind = 'ingestion.watch_devices'")
+            watching = "SELECT 1 FROM core_job WHERE kind = 'ingestion.watch_devices' AND due_at > now()"
+            return wait_for(lambda: connection.execute(watching).fetchone())
+
+        with subprocess.Popen([*site.command, "work", "--queue", "quick"], env=site.environment) as worker:
+            try:
+                assert sweeps()
+                (tmp_path / "data" / "secret.key").write_text("the restored key " * 4)
+                assert sweeps()
+            finally:
+                worker.terminate()
+
+
 def test_an_exposed_site_passes_the_deployment_checks(tmp_path):
     site = Installation(tmp_path, REMEMBERME_BASE_URL="https://diary.example.org")
     assert "no issues" in site.run("check", "--deploy", "--fail-level", "WARNING")

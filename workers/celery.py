@@ -7,6 +7,7 @@ from celery.beat import EmbeddedService, Scheduler
 from django.conf import settings
 from django.db import close_old_connections, connections
 
+from apps.core.key import key_has_changed
 from workers.runner import HEARTBEAT_EVERY_S, heartbeat_record, run_next, schedule_repeating
 
 SWEEP_EVERY_S = 1
@@ -27,7 +28,7 @@ app.conf.update(
 def sweep(queue: str) -> None:
     close_old_connections()
     beaten_at = time.monotonic()
-    while run_next(queue):
+    while not key_has_changed() and run_next(queue):
         close_old_connections()
         # A long run of short jobs leaves this worker no turn for the heartbeat task.
         if time.monotonic() - beaten_at > HEARTBEAT_EVERY_S:

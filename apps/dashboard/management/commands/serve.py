@@ -1,6 +1,4 @@
-import os
 import signal
-import sys
 import threading
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -11,13 +9,13 @@ from django.db import DatabaseError, close_old_connections
 
 from apps.core import commands
 from apps.core.addresses import base_url, who_can_open
+from apps.core.key import key_has_changed, process_restart
 from apps.core.server import WebServer
 from apps.dashboard.demo.lifecycle import demo_start
 from apps.dashboard.senders import is_known_sender
 from apps.friendsourcing.listening import listen
 from apps.patients.accounts import first_admin_invitation, invitation_url
 from apps.patients.models import User
-from config.secret import secret_key
 from workers.supervisor import Supervisor
 
 
@@ -45,7 +43,7 @@ class Command(commands.Command):
             self.stderr.write(who_can_open(url), style_func=str)
         self.stdout.flush()
         threading.Thread(target=listen, args=[stopping], daemon=True).start()
-        while not stopping.is_set() and not _key_has_changed():
+        while not stopping.is_set() and not key_has_changed():
             # Pages and workers report a database that is away; this loop only has to outlast it.
             with suppress(DatabaseError):
                 close_old_connections()
@@ -56,9 +54,4 @@ class Command(commands.Command):
         server.close()
         workers.stop()
         if not stopping.is_set():
-            os.execv(sys.executable, sys.orig_argv)
-
-
-def _key_has_changed() -> bool:
-    """After a restore, every process must start again with the restored key."""
-    return secret_key(settings.SECRET_KEY_FILE) != settings.SECRET_KEY
+            process_restart()

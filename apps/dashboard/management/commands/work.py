@@ -1,4 +1,7 @@
 import os
+import signal
+import threading
+import time
 import warnings
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
@@ -7,6 +10,7 @@ from celery.exceptions import SecurityWarning
 
 from apps.core import commands
 from apps.core.jobs import QUEUES
+from apps.core.key import key_has_changed, process_restart
 from workers.celery import work
 from workers.supervisor import die_with_parent
 
@@ -28,4 +32,16 @@ class Command(commands.Command):
         os.nice(NICENESS[queue])
         # Celery warns about root because of pickled messages; ours are JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)
-        work(queue, concurrency)
+        threading.Thread(target=_stop_for_a_new_key, daemon=True).start()
+        try:
+            work(queue, concurrency)
+        finally:
+            # `serve` replaces its own workers.
+            if key_has_changed() and not until_stdin_closes:
+                process_restart()
+
+
+def _stop_for_a_new_key() -> None:
+    while not key_has_changed():
+        time.sleep(2)
+    os.kill(os.getpid(), signal.SIGTERM)
