@@ -43,8 +43,10 @@ services:
   proxy:
     image: caddy:2
     restart: unless-stopped
-    command: caddy reverse-proxy --from ${DOMAIN:?} --to web:8000
+    environment:
+      DOMAIN: ${DOMAIN:?}
+      UPSTREAM: web:8000
     ports: ["80:80", "443:443"]
-    volumes: [certificates:/data]
+    volumes: [certificates:/data, ./Caddyfile:/etc/caddy/Caddyfile:ro]
 
 volumes: { data: {}, backups: {}, database: {}, certificates: {} }

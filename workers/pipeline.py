@@ -20,7 +20,7 @@ STAGES = [
     "friendsourcing.send",
 ]
 # Most fixes from a live phone change no event, and then nothing later has work to do.
-MAY_END_EARLY = {"ingestion.import", "events.detect"}
+MAY_END_EARLY = {"ingestion.import", "events.detect", "questions.ask"}
 # Answers and carers' edits are folded into the diary as they arrive; then the pipeline resumes here.
 RESUMES_AT = {"events.follow_claims": "routines.find"}
 
