@@ -20,7 +20,16 @@ KIND = "backup"
 KEY = "secret.key"
 # Scheduled backups keep one copy of each stored file between them, in this folder beside them.
 POOL = "files"
-NOT_KEPT = ("auth.", "contenttypes.", "sessions.", "core.Attempt", "core.Heartbeat")
+# A prepared archive would double the size, and an unread upload can hold what must never be kept.
+NOT_KEPT = (
+    "auth.",
+    "contenttypes.",
+    "sessions.",
+    "core.Attempt",
+    "core.Heartbeat",
+    "archive.Export",
+    "ingestion.UploadPart",
+)
 
 
 def kept_models(registry: Any) -> list[Any]:

@@ -4,10 +4,10 @@ from functools import partial
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from apps.archive.files import folder_delete
-from apps.archive.models import Export
+from apps.archive.preparing import exports_discard
 from apps.core.jobs import job_enqueue
 from apps.core.models import Job
 from apps.core.storage import patient_folder
@@ -70,15 +70,9 @@ def person_erase(*, person: Person) -> None:
     subject_ids = {claim.subject_id for claim in claims if claim.subject_id}
     Event.objects.filter(id__in=subject_ids, state=State.UNFOUNDED, claims=None).delete()
     Place.objects.filter(id__in=subject_ids, lat=None, claims=None, events=None).delete()
-    exports_delete(Export.objects.filter(patient=patient))
+    exports_discard(patient_id=patient.id)
     job_enqueue("events.follow_claims", patient_id=patient.id)
     transaction.on_commit(_log_empty)
-
-
-def exports_delete(exports: QuerySet[Export]) -> None:
-    for export in exports:
-        transaction.on_commit(partial(export.file.delete, save=False))
-        export.delete()
 
 
 def _log_empty() -> None:

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 from zoneinfo import ZoneInfo
 
 from django.apps import apps
+from django.db.models import F
 from django.utils.text import slugify
 
 from apps.archive import open_formats, packages
@@ -19,8 +20,8 @@ from apps.archive.tables import rows_of, rows_write, snapshot
 from apps.archive.transfer import KIND, table_entry
 from apps.core.errors import AppError
 from apps.ingestion.live.inbox import inbox_file
-from apps.media.copies import copy_bytes
-from apps.media.models import Media, Size
+from apps.media.copies import copy_ensure
+from apps.media.models import Copy, Media, Size
 from apps.patients.models import Patient, User
 from apps.routines.knowledge import owl_document
 
@@ -40,9 +41,11 @@ def archive_write(patient: Patient, out: IO[bytes], progress: Callable[[float], 
         names = {name: f"data/files/{number}" for number, name in enumerate(sorted(stored_names))}
         names |= {str(one.file): _original_entry(one) for one in media if one.file}
         files = {name: entry for name, entry in names.items() if _file_add(package, name, entry)}
-        pictures = {}
+        thumbs = Copy.objects.filter(patient=patient, size=Size.THUMB, rotation=F("media__rotation"))
+        pictures, made = {}, dict(thumbs.values_list("media_id", "file"))
         for done, one in enumerate(media):
-            pictures[one.id] = {"original": files.get(str(one.file)), "preview": _preview_add(package, one)}
+            preview = _preview_add(package, one, made.get(one.id))
+            pictures[one.id] = {"original": files.get(str(one.file)), "preview": preview}
             progress(done / len(media))
         for name, page in pages_of(patient, pictures):
             package.writestr(name, page)
@@ -81,12 +84,12 @@ def _file_add(package: ZipFile, stored_name: str, entry: str) -> bool:
     return True
 
 
-def _preview_add(package: ZipFile, media: Media) -> str | None:
+def _preview_add(package: ZipFile, media: Media, thumb: str | None) -> str | None:
     """Browsers cannot show every original, HEIC among them."""
-    if media.kind == Media.Kind.AUDIO or not media.file:
+    if not media.file:
         return None
+    entry = f"pages/pictures/{media.id}.jpg"
     try:
-        package.writestr(entry := f"pages/pictures/{media.id}.jpg", copy_bytes(media, Size.THUMB))
-    except AppError:
+        return entry if _file_add(package, thumb or str(copy_ensure(media, Size.THUMB).file), entry) else None
+    except AppError:  # It is a sound, or cannot be decoded.
         return None
-    return entry

@@ -1,45 +1,25 @@
 from datetime import timedelta
-from tempfile import TemporaryFile
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib.sessions.models import Session
-from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from apps.archive import erasure, schedule
+from apps.archive import erasure, preparing, schedule
 from apps.archive.models import Export, Transfer
 from apps.archive.retention import fixes_expire
 from apps.archive.transfer import archive_import
 from apps.core.errors import AppError
 from apps.core.jobs import JobKind, job_enqueue
 from apps.core.models import Job
-from apps.core.storage import patient_folder
 from apps.patients.models import Invitation, Patient
 
 EXPORT_KEPT_FOR = timedelta(days=7)
 
 
-def make_export(job: Job) -> None:
-    from apps.archive.export import archive_write  # It imports nearly everything, which idle workers can do without.
-
-    waiting = Export.objects.filter(id=job.key, file="")
-    if not (export := waiting.first()):
-        return
-
-    def note(share: float) -> None:
-        if int(share * 100) > export.percent:
-            export.percent = int(share * 100)
-            waiting.update(percent=export.percent)
-
-    # Beside the data: the system's temporary folder may be small, or in memory.
-    with TemporaryFile(dir=settings.DATA_DIR) as file:
-        archive_write(export.patient, file, note)
-        size_bytes = file.tell()
-        name = default_storage.save(f"{patient_folder(export.patient_id)}/exports/{export.id}.zip", File(file))
-    if not waiting.update(file=name, size_bytes=size_bytes):
-        default_storage.delete(name)
+def discard_exports(job: Job) -> None:
+    if job.patient_id:
+        preparing.exports_discard(patient_id=job.patient_id)
 
 
 def take_in_archive(job: Job) -> None:
@@ -59,7 +39,7 @@ def tidy(job: Job) -> None:
     now = timezone.now()
     for patient_id in Patient.objects.exclude(keep_fixes_days=None).values_list("id", flat=True):
         job_enqueue("archive.expire_fixes", patient_id=patient_id)
-    erasure.exports_delete(Export.objects.filter(created_at__lt=now - EXPORT_KEPT_FOR))
+    preparing.exports_delete(Export.objects.filter(created_at__lt=now - EXPORT_KEPT_FOR))
     Transfer.objects.filter(created_at__lt=now - timedelta(days=1)).exclude(problem="").delete()
     Invitation.objects.filter(expires_at__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()
@@ -80,7 +60,8 @@ JOBS = [
     JobKind("archive.back_up_now", back_up_now, queue="bulk", lock="archive.back_up"),
     JobKind("archive.tidy", tidy, queue="bulk", every_s=3600),
     JobKind("archive.expire_fixes", expire_fixes, queue="diary", lock="diary"),
-    JobKind("archive.export", make_export, queue="bulk"),
+    JobKind("archive.export", lambda job: preparing.export_make(export_id=job.key), queue="bulk"),
+    JobKind("archive.discard_exports", discard_exports),
     JobKind("archive.take_in", take_in_archive, queue="bulk"),
     JobKind("archive.erase_files", lambda job: erasure.patient_files_erase(UUID(job.key)), queue="bulk"),
 ]

@@ -1,12 +1,13 @@
 """The track as GPX and the diary as iCalendar, for other programs."""
 
-from datetime import UTC, timedelta
+from datetime import UTC, date, timedelta
 from typing import IO
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from apps.core.dates import Precision
+from apps.core.fixes import Fixes
 from apps.events.models import Event
 from apps.ingestion.tracks import track_by_day
 from apps.patients.models import Patient
@@ -16,13 +17,28 @@ def track_write(patient: Patient, out: IO[bytes]) -> None:
     out.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
     out.write(b'<gpx version="1.1" creator="RememberMe" xmlns="http://www.topografix.com/GPX/1/1">\n')
     for day, fixes in track_by_day(patient):
-        times = np.datetime_as_string(np.round(fixes.time_s * 1000).astype("datetime64[ms]"), timezone="UTC")
-        points = "".join(
-            f'<trkpt lat="{lat:.7f}" lon="{lon:.7f}"><time>{time}</time></trkpt>\n'
-            for time, lat, lon in zip(times.tolist(), fixes.lat.tolist(), fixes.lon.tolist(), strict=True)
-        )
-        out.write(f"<trk><name>{day}</name><trkseg>\n{points}</trkseg></trk>\n".encode())
+        out.write(f"<trk><name>{day}</name><trkseg>\n".encode() + _points(day, fixes) + b"</trkseg></trk>\n")
     out.write(b"</gpx>\n")
+
+
+def _points(day: date, fixes: Fixes) -> bytes:
+    """Built as a grid of characters, since formatting millions of points one by one takes ten times as long."""
+    ms = np.rint(fixes.time_s * 1000).astype(np.int64) % 86_400_000
+    clock = ms // 3_600_000 * 10**7 + ms // 60_000 % 60 * 10**5 + ms % 60_000
+    shape = f'<trkpt lat="~##.#######" lon="~###.#######"><time>{day}T##:##:##.###Z</time></trkpt>\n'
+    line = np.frombuffer(shape.encode(), np.uint8)
+    grid, places = np.repeat(line[:, None], len(fixes), axis=1), np.flatnonzero(line == ord("#")).tolist()
+    lat, lon = (np.rint(np.abs(degrees) * 1e7) for degrees in (fixes.lat, fixes.lon))
+    for numbers, digits in ((clock, 9), (lon, 10), (lat, 9)):
+        rest = numbers.astype(np.uint32)
+        for _ in range(digits):
+            grid[places.pop()] = ord("0") + rest % 10
+            rest //= 10
+    for sign, degrees, tens in zip(np.flatnonzero(line == ord("~")), (fixes.lat, fixes.lon), (1, 2), strict=True):
+        grid[sign, degrees < 0] = ord("-")
+        leading = grid[sign + 1 : sign + 1 + tens]
+        leading[np.logical_and.accumulate(leading == ord("0"))] = ord("~")
+    return grid.T.tobytes().replace(b"~", b"")
 
 
 def calendar_of(patient: Patient) -> bytes:

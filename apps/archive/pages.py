@@ -8,6 +8,7 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.contrib.staticfiles import finders
+from django.db.models import prefetch_related_objects
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -25,8 +26,10 @@ def pages_of(patient: Patient, pictures: dict[UUID, dict[str, Any]]) -> Iterator
     for claim in told.select_related("author", "user", "event"):
         stories[(claim.event and claim.event.merged_into_id) or claim.subject_id].append(claim)
     events = Event.objects.filter(patient=patient).listed().select_related("place").prefetch_related("people", "media")
-    media = Media.objects.filter(patient=patient, is_removed=False).prefetch_related("people")
-    loose = media.exclude(events__in=Event.objects.filter(patient=patient).listed()).exclude(origin="portrait")
+    in_events = {one.id for event in events for one in event.media.all()}
+    media = Media.objects.filter(patient=patient, is_removed=False).exclude(origin="portrait")
+    loose = [one for one in media if one.id not in in_events]
+    prefetch_related_objects(loose, "people")
     years = defaultdict(list)
     rows: list[Any] = [*events, *loose]
     for row in rows:

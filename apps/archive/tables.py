@@ -1,15 +1,17 @@
 """Rows as lines of JSON, the same on every database engine."""
 
 import base64
+import io
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, time, timedelta
+from functools import cache
 from itertools import islice
 from typing import IO, Any
 
-from django.db import connection, transaction
-from django.db.models import TextField, Value
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.models import AutoField, JSONField, TextField
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
 
@@ -45,20 +47,38 @@ def rows_of(queryset: Any) -> Iterator[dict[str, Any]]:
 
 
 def rows_write(rows: Iterable[dict[str, Any]], out: IO[bytes]) -> None:
-    for row in rows:
-        out.write(json.dumps(row, default=_as_text).encode() + b"\n")
+    lines = map(json.JSONEncoder(default=_as_text).encode, rows)
+    while batch := list(islice(lines, BATCH)):
+        out.write("\n".join([*batch, ""]).encode())
 
 
 def rows_read(source: IO[bytes]) -> Iterator[dict[str, Any]]:
-    return map(json.loads, source)
+    return map(json.loads, io.BufferedReader(source, 2**20))  # type: ignore[type-var]  # A zip reads lines slowly.
 
 
 def rows_insert(model: Any, rows: Iterable[dict[str, Any]]) -> None:
-    """A column that the rows lack gets its default."""
-    fields = {field.attname: field for field in model._meta.concrete_fields}
-    objects = (model(**{name: _as_value(fields[name], value) for name, value in row.items()}) for row in rows)
-    while batch := list(islice(objects, BATCH)):
-        model._base_manager.bulk_create(batch)
+    """A column that the rows lack gets its default. Building models for `bulk_create` takes five times as long."""
+    rows, database = iter(rows), connections[DEFAULT_DB_ALIAS]
+    known = {field.attname: field for field in model._meta.concrete_fields}
+    while batch := list(islice(rows, BATCH)):
+        fields = [known[name] for name in batch[0]]
+        fields += [field for field in known.values() if field not in fields and not isinstance(field, AutoField)]
+        names = ", ".join(database.ops.quote_name(field.column) for field in fields)
+        table = database.ops.quote_name(model._meta.db_table)
+        insert = f"INSERT INTO {table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
+        with database.cursor() as cursor:
+            cursor.executemany(insert, list(zip(*(_column(field, batch, database) for field in fields), strict=True)))
+
+
+def _column(field: Any, rows: list[dict[str, Any]], database: Any) -> list[Any]:
+    def stored(value: Any) -> Any:
+        return None if value is None else field.get_db_prep_save(field.to_python(value), database)
+
+    values = [row[field.attname] if field.attname in row else field.get_default() for row in rows]
+    if isinstance(field, EncryptedTextField):
+        return values
+    # Most columns repeat a few values.
+    return list(map(stored if isinstance(field, JSONField) else cache(stored), values))
 
 
 def _as_text(value: Any) -> str:
@@ -70,9 +90,3 @@ def _as_text(value: Any) -> str:
         case timedelta():
             return duration_iso_string(value)
     return str(value)
-
-
-def _as_value(field: Any, value: Any) -> Any:
-    if isinstance(field, EncryptedTextField):
-        return Value(value, TextField())
-    return None if value is None else field.to_python(value)

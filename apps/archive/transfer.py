@@ -1,5 +1,6 @@
 """Taking in a patient's archive from another installation."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -38,30 +39,34 @@ def archive_import(file: IO[bytes] | Path, *, carer: User | None = None) -> Pati
                 raise AppError(f"{present.name} is already in this installation. Nothing was changed.")
             _check(package, manifest, models, patient_id)
             return _take_in(package, manifest, models, patient_id, carer)
-        except (KeyError, TypeError, ValueError, ValidationError, IntegrityError, DataError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError, ValidationError, IntegrityError, DataError) as error:
             raise AppError(INCONSISTENT) from error
 
 
 def _rows(package: ZipFile, model: Any, models: list[Any]) -> Iterator[dict[str, Any]]:
-    blank = blanks(model, models) | ({"id": None} if model._meta.auto_created else {})
+    blank = blanks(model, models)
     with package.open(table_entry(model)) as source:
-        yield from (row | blank for row in rows_read(source))
+        for row in rows_read(source):
+            if model._meta.auto_created:
+                del row["id"]  # It is a count, which this installation has used for its own.
+            yield row | blank
 
 
 def _check(package: ZipFile, manifest: dict[str, Any], models: list[Any], patient_id: UUID) -> None:
     """An archive may refer only to its own rows and files, never to another patient's."""
-    ids = {model._meta.label: {row["id"] for row in _rows(package, model, models)} for model in models}
-    ids[USER] = set(manifest["users"])
+    ids: defaultdict[str, set[Any]] = defaultdict(set, {USER: set(manifest["users"])})
+    referred: defaultdict[str, set[Any]] = defaultdict(set)
     files = set(manifest["files"])
     for model in models:
+        columns = {field.attname: referred[field.related_model._meta.label] for field in relations(model)}
+        columns |= dict.fromkeys(file_fields(model), files) | {"id": ids[model._meta.label]}
         for row in _rows(package, model, models):
-            files |= {row[name] for name in file_fields(model) if row.get(name)}
-            if any(
-                row.get(f.attname) and row[f.attname] not in ids[f.related_model._meta.label] for f in relations(model)
-            ):
-                raise AppError(INCONSISTENT)
+            for name, found in columns.items():
+                if value := row.get(name):
+                    found.add(value)
     strays = [name for name in files if not name.startswith(f"{patient_folder(patient_id)}/") or ".." in name]
-    if strays or ids[PATIENT] != {str(patient_id)}:
+    is_foreign = any(wanted - ids[label] for label, wanted in referred.items())
+    if strays or is_foreign or ids[PATIENT] != {str(patient_id)}:
         raise AppError(INCONSISTENT)
 
 

@@ -5,7 +5,7 @@ from apps.ingestion.importing import import_run
 from apps.ingestion.live import jobs as live
 from apps.ingestion.models import Calendar, Import
 from apps.ingestion.take_back import take_back_finish
-from apps.ingestion.uploads import imports_close_abandoned, parts_delete, uploaded_entries
+from apps.ingestion.uploads import import_interrupt, imports_close_abandoned, parts_delete, uploaded_entries
 
 
 def run_import(job: Job) -> bool:
@@ -13,7 +13,10 @@ def run_import(job: Job) -> bool:
     if origin is None:
         return False
     if origin.is_busy and origin.state != Import.State.TAKING_BACK:
-        import_run(origin=origin, chosen=uploaded_entries(origin))
+        if chosen := uploaded_entries(origin):
+            import_run(origin=origin, chosen=chosen)
+        else:  # It came back from a backup, which leaves uploads out.
+            import_interrupt(origin=origin)
     parts_delete(origin=origin)
     return True
 

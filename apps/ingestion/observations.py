@@ -37,7 +37,8 @@ def posts_between(patient: Patient, start: datetime | None = None, end: datetime
     """In order, with `people` and `media` prefetched."""
     rows = Post.objects.filter(Q(at__gte=start) if start else Q(), Q(at__lte=end) if end else Q(), patient=patient)
     fullest_last = sorted(
-        rows.prefetch_related("people", "media"), key=lambda post: (post.at, post.key, len(post.media.all()))
+        rows.prefetch_related("people", "media"),
+        key=lambda post: (post.at, post.key, len(post.media.all()), post.place_name),
     )
     return list({post.key: post for post in fullest_last}.values())
 

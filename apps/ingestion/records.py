@@ -107,6 +107,7 @@ def posts_store(*, origin: Import, posts: list[records.Post], pictures: dict[str
     patient = origin.patient
     known = set(Post.objects.filter(patient=patient).values_list("key", flat=True))
     placeable = may_keep(patient, np.array([post.time_s for post in posts]))
+    refusal = messages.PAUSED if has_consent(patient, Purpose.LOCATION) else messages.NO_CONSENT
 
     @cache
     def person_named(name: str) -> Person:
@@ -115,13 +116,15 @@ def posts_store(*, origin: Import, posts: list[records.Post], pictures: dict[str
     for batch in _batches(list(zip(posts, placeable, strict=True)), 50):
         with transaction.atomic():
             for post, may_place in batch:
+                if not (may_place or post.text or post.media_paths):  # A bare check-in is a position and no more.
+                    report.skipped[refusal] += 1
+                    continue
                 key = hashlib.sha256(f"{post.time_s}:{post.text}:{post.place_name}".encode()).hexdigest()[:32]
                 report.count("posts", kept=key not in known, of=1)
                 known.add(key)
-                position = {"lat": post.lat, "lon": post.lon} if may_place else {}
-                words = {"text": post.text, "place_name": post.place_name}
+                place = {"lat": post.lat, "lon": post.lon, "place_name": post.place_name} if may_place else {}
                 row = Post.objects.create(
-                    patient=patient, origin=origin, key=key, at=moment(post.time_s), **words, **position
+                    patient=patient, origin=origin, key=key, at=moment(post.time_s), text=post.text, **place
                 )
                 row.people.add(
                     *(person_named(name) for name in post.people if plain(name) not in ("", plain(patient.name)))

@@ -34,6 +34,7 @@ def take_back_finish(*, origin: Import) -> None:
     _pictures_delete(origin)
     if origin.first_at and origin.last_at:
         photos_rezone(patient=origin.patient, start=origin.first_at, end=origin.last_at)
+    job_enqueue("archive.discard_exports", patient_id=origin.patient_id)
     Import.objects.filter(id=origin.id).update(state=Import.State.TAKEN_BACK)
 
 

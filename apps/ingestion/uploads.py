@@ -155,7 +155,11 @@ def imports_close_abandoned() -> None:
         upload_discard(origin=origin)
     for origin in idle.filter(state__in=(Import.State.WAITING, Import.State.READING, Import.State.PICTURES)):
         if not Job.objects.filter(kind="ingestion.import", key=str(origin.id), given_up=False).exists():
-            report = Report()
-            report.problem(origin.name, messages.INTERRUPTED)
-            parts_delete(origin=origin)
-            Import.objects.filter(id=origin.id).update(state=Import.State.DONE, report=report.as_json())
+            import_interrupt(origin=origin)
+
+
+def import_interrupt(*, origin: Import) -> None:
+    report = Report()
+    report.problem(origin.name, messages.INTERRUPTED)
+    parts_delete(origin=origin)
+    Import.objects.filter(id=origin.id).update(state=Import.State.DONE, report=report.as_json())

@@ -1,4 +1,4 @@
-"""Keeps originals, byte for byte and once each."""
+"""Keeps originals once each, and byte for byte unless they hold a position that may not be kept."""
 
 import hashlib
 from collections.abc import Iterable
@@ -17,6 +17,7 @@ from apps.media.algorithms.clock import Moment
 from apps.media.algorithms.facts import Hints, MediaFacts, read_facts
 from apps.media.algorithms.file_names import base_name
 from apps.media.algorithms.limits import MAX_RECORDING_BYTES
+from apps.media.algorithms.unplacing import position_blank
 from apps.media.models import Copy, Media
 from apps.patients.consent import may_keep
 from apps.patients.models import Patient, Person
@@ -46,10 +47,17 @@ def media_store(
             digest.update(chunk)
             content.write(chunk)
         facts = read_facts(content, name, hints)
-        found = _found(patient, facts, _storable(caption)) | {"brought_directly": not imported}
+        moment = facts.moment(patient.timezone)
+        # A photo's position is a fix like any other, so pauses and consent apply.
+        may_place = may_keep(patient, np.array([moment.at.timestamp() if moment else 0.0]))[0]
+        found = _found(patient, facts, moment, _storable(caption)) | {"brought_directly": not imported}
+        if may_place and facts.lat is not None:
+            found |= {"lat": facts.lat, "lon": facts.lon}
         same = Media.objects.filter(patient=patient, sha256=digest.hexdigest())
         if known := same.first():
             return _improve(known, found), False
+        if not may_place:
+            position_blank(content, facts.format)
         media = Media(
             patient=patient,
             sha256=digest.hexdigest(),
@@ -82,6 +90,8 @@ def media_delete(*, media: Iterable[Media]) -> None:
     ids = [one.id for one in media]
     paths = [*Copy.objects.filter(media__in=ids).values_list("file", flat=True)]
     paths += Media.objects.filter(id__in=ids).values_list("file", flat=True)
+    for patient_id in set(Media.objects.filter(id__in=ids).values_list("patient_id", flat=True)):
+        job_enqueue("archive.discard_exports", patient_id=patient_id)
     Media.objects.filter(id__in=ids).delete()
 
     def remove_files() -> None:
@@ -115,15 +125,12 @@ def _unclaimed(fields: dict[str, Any]) -> dict[str, Any]:
     return {name.removeprefix("detected_"): value for name, value in fields.items() if name.startswith("detected_")}
 
 
-def _found(patient: Patient, facts: MediaFacts, caption: str) -> dict[str, Any]:
+def _found(patient: Patient, facts: MediaFacts, moment: Moment | None, caption: str) -> dict[str, Any]:
     found: dict[str, Any] = {"origin": facts.origin, "detected_title": caption, "zone": patient.timezone}
-    if moment := facts.moment(patient.timezone):
+    if moment:
         wall_clock = facts.clock and facts.clock.value.tzinfo is None and not facts.clock.day_only
         camera_time = moment.at.replace(tzinfo=None).isoformat() if wall_clock and facts.lat is None else ""
         found |= time_fields(moment) | {"camera_time": camera_time}
-    # A photo's position is a fix like any other, so pauses and consent apply.
-    if facts.lat is not None and may_keep(patient, np.array([moment.at.timestamp() if moment else 0.0]))[0]:
-        found |= {"lat": facts.lat, "lon": facts.lon}
     return found
 
 

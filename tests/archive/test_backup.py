@@ -43,7 +43,8 @@ def test_a_restore_brings_back_every_row_file_and_secret(world, patient, setting
     path = schedule.backup_make("daily") if scheduled else tmp_path / "all.zip"
     if not scheduled:
         call_command("backup", path)
-    rows, files = every_row(), every_file()
+    rows = every_row()
+    files = {name: data for name, data in every_file().items() if name.split("/")[2] not in ("exports", "uploads")}
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
     assert b"SECRETWORDS" not in ZipFile(path).read("tables/patients.User.jsonl")
     patient_erase(patient=patient)

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 import rdflib
 from django.apps import apps
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import TestCase
 from django.urls import reverse
 from lxml import etree
 
@@ -16,6 +18,8 @@ from apps.archive.belongings import rows_of_patient, travelling_models
 from apps.archive.erasure import patient_erase
 from apps.archive.export import archive_write
 from apps.archive.models import Export, Transfer
+from apps.archive.open_formats import track_write
+from apps.archive.preparing import export_request, exports_discard
 from apps.archive.transfer import archive_import
 from apps.core.errors import AppError
 from apps.core.fixes import Fixes
@@ -23,9 +27,12 @@ from apps.events import edits
 from apps.events.models import Claim, Event
 from apps.ingestion.tracks import track_read, track_store
 from apps.media.models import Media
+from apps.media.storing import media_delete, media_store
 from apps.patients.models import Link, Patient, User
 from tests.browser import assert_accessible, screenshot
 from tests.factories import NOON, by_carer, make_event, make_patient, make_person, make_user
+from tests.ingestion.files import read
+from tests.media.samples import photo
 from tests.world import plant
 from workers.runner import run_next, run_until_idle
 
@@ -44,6 +51,33 @@ def archive(patient):
 
 def counts(patient):
     return {model._meta.label: rows_of_patient(model, patient.id).count() for model in travelling_models(apps)}
+
+
+def test_no_prepared_archive_outlives_a_photo_that_is_deleted_for_good(patient):
+    media = media_store(patient=patient, file=photo(), name="a.jpg")[0]
+    export_request(patient_id=patient.id)
+    run_until_idle(patient.id)
+    stored = Export.objects.get().file.name
+    with TestCase.captureOnCommitCallbacks(execute=True):
+        media_delete(media=[media])
+        run_until_idle(patient.id)
+    assert not (Export.objects.exists() or default_storage.exists(stored))
+
+
+def test_an_archive_in_the_making_starts_again_after_a_deletion(patient):
+    export_request(patient_id=patient.id)
+    begun = Export.objects.get()
+    exports_discard(patient_id=patient.id)
+    assert Export.objects.get() != begun
+
+
+def test_the_track_reads_back_exactly(patient):
+    times = NOON.timestamp() + np.array([0, 0.25, 43_199.999, 43_200])
+    fixes = Fixes.of(times, [38.7, -0.0000001, -89.1234567, 5], [-9.1, 100.5, -179.9999999, 10])
+    track_store(patient=patient, fixes=fixes, source="test")
+    track_write(patient, out := io.BytesIO())
+    assert b'lat="-0.0000001" lon="100.5000000"' in out.getvalue()
+    assert np.allclose(read(out.getvalue())[1].tidy().columns[:3], fixes.columns[:3], rtol=0, atol=1e-8)
 
 
 def test_the_archive_holds_open_formats_originals_and_nobody_else(archive, patient):

@@ -12,7 +12,7 @@ from apps.ingestion.readers import messages, streams
 from apps.ingestion.take_back import import_take_back
 from apps.media.models import Media
 from apps.patients.consent import consent_record, consent_withdraw
-from apps.patients.models import Person
+from apps.patients.models import Pause, Person
 from tests.factories import by_carer, make_person
 from tests.ingestion.files import T0, imported, settle, zipped
 from tests.media.samples import photo
@@ -51,6 +51,14 @@ def test_calls_need_their_own_consent(patient):
     make_person(patient, "João")
     assert imported(patient, {"calls": CALLS}).report["problems"][0]["message"] == messages.NO_CONTACTS_CONSENT
     assert not Exchange.objects.exists()
+
+
+def test_a_post_from_a_pause_keeps_its_words_but_not_its_check_in(patient):
+    Pause.objects.create(patient=patient, start=moment(T0 - 60), end=moment(T0 + 60))
+    check_in = {"attachments": [{"data": [{"place": {"name": "The clinic"}}]}]}
+    posts = [{"timestamp": T0, "data": [{"post": "A long morning"}], **check_in}, {"timestamp": T0 + 1, **check_in}]
+    assert imported(patient, {"posts.json": json.dumps(posts)}).report["skipped"] == {messages.PAUSED: 1}
+    assert [(post.text, post.place_name) for post in posts_between(patient)] == [("A long morning", "")]
 
 
 def test_a_facebook_archive_gives_past_events_and_leaves_private_pictures_out(patient):

@@ -1,22 +1,26 @@
 import io
+import re
+import struct
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
+from PIL import Image
 
 from apps.core.dates import Precision, When
 from apps.core.errors import AppError
 from apps.events.claims import claims_add
 from apps.events.edits import describe
-from apps.media.algorithms.facts import Hints
+from apps.media.algorithms.facts import Hints, read_facts
 from apps.media.copies import copy_ensure
 from apps.media.models import Copy, Media
 from apps.media.rezoning import media_rezone
 from apps.media.storing import media_delete, media_store
 from apps.patients.models import Pause
 from tests.factories import by_carer, make_patient
-from tests.media.samples import photo, recording
+from tests.media.samples import photo, recording, scene
 from workers.runner import run_until_idle
 
 TOKYO = (35.68, 139.76)
@@ -67,6 +71,31 @@ def test_a_photo_taken_in_a_pause_gives_no_position(patient):
     Pause.objects.create(patient=patient, start=datetime(2024, 6, 1, tzinfo=UTC), end=timezone.now())
     assert store(patient, photo("2024:07:01 09:00:00", position=TOKYO)).lat is None
     assert store(patient, photo("2024:05:01 09:00:00", position=TOKYO)).lat == pytest.approx(TOKYO[0])
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "HEIF", "PNG", "WEBP", "AVIF", "TIFF"])
+def test_the_original_from_a_pause_keeps_its_picture_and_date_but_not_its_position(patient, kind):
+    Pause.objects.create(patient=patient, start=datetime(2024, 6, 1, tzinfo=UTC))
+    given = photo("2024:07:01 09:00:00", position=TOKYO, orientation=6, kind=kind).read()
+    kept = store(patient, io.BytesIO(given)).file.read()
+    before, after = (read_facts(io.BytesIO(data), "a") for data in (given, kept))
+    assert before.lat
+    assert after == replace(before, lat=None, lon=None)
+    assert Image.open(io.BytesIO(kept)).tobytes() == Image.open(io.BytesIO(given)).tobytes()
+    for minutes in (degrees * 60 for degrees in TOKYO):
+        written = [struct.pack(f"{order}II", round(minutes * 5), 5) for order in "<>"]
+        assert [any(one in data for one in written) for data in (given, kept)] == [True, False]
+    assert not media_store(patient=patient, file=io.BytesIO(given), name="again")[1]
+
+
+def test_a_clip_or_xmp_from_a_pause_loses_its_position_too(patient):
+    Pause.objects.create(patient=patient, start=datetime(2024, 6, 1, tzinfo=UTC))
+    clip = recording(tags={"creation_time": "2024-07-01T09:00:00Z", "location": "+35.6800+139.7600/"})
+    scene().save(edited := io.BytesIO(), "JPEG", xmp=b'<a exif:GPSLatitude="35.6800N"><b:City>Tokyo</b:City></a>')
+    for file in (clip, io.BytesIO(edited.getvalue())):
+        kept = store(patient, file, "IMG_20240701_090000").file.read()
+        assert read_facts(io.BytesIO(kept), "a").lat is None
+        assert not re.search(b"35.68|Tokyo", kept)
 
 
 def test_a_track_gives_the_camera_its_zone_and_takes_it_back(patient):

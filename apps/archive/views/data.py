@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
@@ -13,10 +12,10 @@ from django.utils.translation import gettext_lazy
 
 from apps.archive import erasure
 from apps.archive.models import Export
+from apps.archive.preparing import export_request
 from apps.archive.remains import what_remains
 from apps.archive.retention import retention_set
 from apps.core.forms import posted
-from apps.core.jobs import job_enqueue
 from apps.core.text import plain
 from apps.patients.access import Request, carer_view, settings_view
 from apps.patients.models import Patient, Person
@@ -40,17 +39,16 @@ class RetentionForm(forms.Form):
 
 @carer_view
 def data(request: Request, patient: Patient) -> HttpResponse:
-    exports = Export.objects.filter(patient=patient)
     form = RetentionForm(posted(request, "retention"), initial={"days": patient.keep_fixes_days or ""})
     if form.is_valid():
         retention_set(patient=patient, days=form.cleaned_data["days"])
         messages.success(request, _("Saved."))
     elif posted(request, "export"):
-        with transaction.atomic():
-            erasure.exports_delete(exports)
-            job_enqueue("archive.export", patient_id=patient.id, key=str(Export.objects.create(patient=patient).id))
+        export_request(patient_id=patient.id)
     else:
-        return render(request, "archive/data.html", {"form": form, "export": exports.first()})
+        return render(
+            request, "archive/data.html", {"form": form, "export": Export.objects.filter(patient=patient).first()}
+        )
     return redirect("archive:data", patient.id)
 
 
