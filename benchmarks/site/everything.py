@@ -1,8 +1,8 @@
 """Times every page, API endpoint and command, and counts each page's queries.
 
-    python -m benchmarks.site.everything [small|long|wide] [FOLDER]
+    python -m benchmarks.site.everything [small|long|wide] [FOLDER] [DATABASE_URL]
 
-With no size, it runs all three. FOLDER keeps the installation for another run.
+With no size, it runs all three. FOLDER keeps the installation for another run. The default database is SQLite.
 """
 
 import json
@@ -99,7 +99,7 @@ def commands_time(patient_id: str) -> None:
         trace, motion, whose = Path(folder, "week.csv"), Path(folder, "motion.csv"), ["--patient", patient_id]
         write_csv(fixes_record(life_generate(0, days=7, first_day=date(2019, 1, 7))), trace)
         motion.write_text("time,ax,ay,az\n" + "".join(f"{n / 50},0.1,{9.8 + n % 25 / 25},0.2\n" for n in range(30_000)))
-        elsewhere = {"REMEMBERME_DATA_DIR": f"{folder}/restored"}
+        elsewhere = {"REMEMBERME_DATA_DIR": f"{folder}/restored", "DATABASE_URL": ""}
         for arguments, variables in (
             (["add_patient", "Another", "--timezone", "UTC", "--consent-by", "Themselves"], {}),
             (["add_relative", "Another", *whose], {}),
@@ -122,12 +122,12 @@ def commands_time(patient_id: str) -> None:
             print(f"{time.perf_counter() - began:8.1f} s  rememberme {arguments[0]}")
 
 
-def main(size: str = "", folder: str = "") -> None:
+def main(size: str = "", folder: str = "", database_url: str = "") -> None:
     if not size:
         for one in SIZES:
             subprocess.run([sys.executable, "-m", "benchmarks.site.everything", one], check=True)
         return
-    with throwaway_installation(**{"REMEMBERME_DATA_DIR": folder} if folder else {}):
+    with throwaway_installation(DATABASE_URL=database_url, **{"REMEMBERME_DATA_DIR": folder} if folder else {}):
         print(f"== {size}")
         carer, arguments = installation_fill(size)
         pages_time(carer, arguments)
