@@ -69,8 +69,21 @@ def claims_withdraw(*, claims: Iterable[Claim]) -> None:
     _change((claim for claim in claims if claim.withdrawn_at is None), withdrawn_at=timezone.now())
 
 
+@transaction.atomic
 def action_undo(*, patient: Patient, action_id: UUID) -> None:
-    claims_withdraw(claims=Claim.objects.filter(patient=patient, action_id=action_id))
+    claims = list(Claim.objects.filter(patient=patient, action_id=action_id))
+    claims_withdraw(claims=claims)
+    for place_id in {claim.value["id"] for claim in claims if claim.kind == ClaimKind.PLACE}:
+        _typed_place_forget(patient, place_id)
+
+
+def _typed_place_forget(patient: Patient, place_id: str) -> None:
+    """A place that was only ever typed goes with the last claim that leads to it, unless more was said of it."""
+    live = Claim.objects.filter(patient=patient, withdrawn_at=None)
+    about = list(live.filter(place=place_id, place__lat=None))
+    is_only_named = about and all(claim.kind == ClaimKind.NAME for claim in about)
+    if is_only_named and not live.filter(kind__in=(ClaimKind.PLACE, ClaimKind.MERGE), value__id=place_id).exists():
+        claims_withdraw(claims=about)
 
 
 @transaction.atomic

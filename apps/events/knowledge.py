@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from typing import Any, cast
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
@@ -31,9 +32,7 @@ def records_of(
     attached = Event.media.through.objects.filter(event__in=event_ids, media__is_removed=False)
     for event_id, media_id, kind, title in attached.values_list("event_id", "media_id", "media__kind", "media__title"):
         media[event_id].append(MediaRecord(str(media_id), cast(Any, kind), title))
-    present = defaultdict(list)
-    for event_id, person_id in Event.people.through.objects.filter(event__in=event_ids).values_list("event", "person"):
-        present[event_id].append(str(person_id))
+    present = _present(events)
 
     vouched = Claim.objects.standing().filter(event__in=event_ids, kind=ClaimKind.HAPPENED, value__alone=True)
     alone = set(vouched.values_list("event_id", flat=True))
@@ -47,19 +46,50 @@ def records_of(
     )
 
 
+def outlines_of(events: QuerySet[Event], *, times: bool = False, company: bool = False) -> Records:
+    """Only where the events were and, if asked for, when and with whom. Enough to count by, and quick to load."""
+    present = _present(events) if company else defaultdict(list)
+    columns = ("id", "place_id", *(("start", "end", "zone", "precision") if times else ()))
+    outlines = [
+        EventRecord(
+            id=str(row.id),
+            place_id=row.place_id and str(row.place_id),
+            person_ids=present[row.id],
+            **(_time(row) if times else {}),
+        )
+        for row in events.values_list(*columns, named=True)
+    ]
+    places = Place.objects.filter(id__in=events.values("place_id")).values_list("id", "type")
+    return Records(
+        events=outlines,
+        places=[PlaceRecord(str(place_id), type=place_type) for place_id, place_type in places],
+        people=[PersonRecord(person_id, "") for person_id in {one for ids in present.values() for one in ids}],
+    )
+
+
+def _present(events: QuerySet[Event]) -> defaultdict[UUID, list[str]]:
+    present = defaultdict(list)
+    ties = Event.people.through.objects.filter(event__in=events.values("id"))
+    for event_id, person_id in ties.values_list("event", "person"):
+        present[event_id].append(str(person_id))
+    return present
+
+
+def _time(row: Any) -> dict[str, Any]:
+    begin, end = (moment and moment.astimezone(ZoneInfo(row.zone)) for moment in (row.start, row.end))
+    return {"begin": begin, "end": end, "approximate": row.precision != Precision.TIME}
+
+
 def _event(row: Any, person_ids: list[str], media: list[MediaRecord], alone: bool) -> EventRecord:
-    zone = ZoneInfo(row.zone)
     return EventRecord(
         id=str(row.id),
-        begin=row.start and row.start.astimezone(zone),
-        end=row.end and row.end.astimezone(zone),
-        approximate=row.precision != Precision.TIME,
         description=row.title,
         place_id=row.place_id and str(row.place_id),
         person_ids=person_ids,
         media=media,
         confirmed=row.is_confirmed,
         alone=alone,
+        **_time(row),
     )
 
 

@@ -16,12 +16,11 @@ class KnowledgeBase:
         # owlready2 is slow to import, and most requests never need it.
         from owlready2 import World
 
-        from apps.ontology.vocabulary import vocabulary_define
+        from apps.ontology.vocabulary import vocabulary_triples
 
         self.world = World()
-        self._vocabulary = vocabulary_define(self.world)
-        self._individuals = self.world.get_ontology(names.INDIVIDUALS)
-        self._individuals.graph.parse(io.BytesIO(triples.document(records)), format="ntriples")
+        for iri, document in ((names.VOCABULARY, vocabulary_triples()), (names.INDIVIDUALS, triples.document(records))):
+            self.world.get_ontology(iri).graph.parse(io.BytesIO(document), format="ntriples")
         self.world.graph.analyze()
 
     def __enter__(self) -> Self:
@@ -34,7 +33,7 @@ class KnowledgeBase:
 
     def place_class(self, key: str) -> Any:
         """A place type as a query parameter."""
-        return self._vocabulary[names.place_class_name(key)]
+        return self.world[names.VOCABULARY + names.place_class_name(key)]
 
     def select(self, query: str, *parameters: Any) -> list[tuple[Any, ...]]:
         """Run a SELECT in which `rm:` is the vocabulary and ??1, ??2, … are the parameters.

@@ -1,7 +1,9 @@
 """The OWL classes and properties, defined through owlready2."""
 
+import io
 import types
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django.utils import translation
@@ -52,7 +54,10 @@ _PROPERTIES: dict[str, tuple[str, str | type, bool]] = {
 }
 
 
-def vocabulary_define(world: World) -> Any:
+@cache
+def vocabulary_triples() -> bytes:
+    """As N-Triples, which load several times faster than the classes are defined."""
+    world, file = World(), io.BytesIO()
     ontology = world.get_ontology(names.VOCABULARY)
     with ontology:
         classes = _classes_define()
@@ -60,7 +65,9 @@ def vocabulary_define(world: World) -> Any:
         ontology.isAfter.inverse_property = ontology.isBefore
         for kind, members, first in (("Weekday", names.WEEKDAYS, 0), ("Month", names.MONTHS, 1)):
             AllDifferent([classes[kind](name, number=number) for number, name in enumerate(members, first)])
-    return ontology
+    ontology.save(file, format="ntriples")
+    world.close()
+    return file.getvalue()
 
 
 def _classes_define() -> dict[str, Any]:

@@ -9,7 +9,7 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from apps.events.knowledge import records_of
+from apps.events.knowledge import outlines_of, records_of
 from apps.events.models import Event, Place
 from apps.ontology import place_types
 from apps.ontology.knowledge_base import KnowledgeBase
@@ -19,10 +19,10 @@ from apps.routines.models import Routine, Verdict
 from apps.routines.rules import query_text
 
 ASKS = {
-    "visits": _("The visits"),
+    "visits": _("Visits"),
     "company": _("Who came along"),
-    "places": _("The favourite places"),
-    "weekdays": _("The days of the week"),
+    "places": _("Favourite places"),
+    "weekdays": _("Days of the week"),
 }
 PERIODS = {
     "recent": _("in recent months"),
@@ -40,14 +40,21 @@ class Question:
     period: str = "recent"
 
 
+def events_asked_about(patient: Patient, question: Question) -> QuerySet[Event]:
+    """Only these are loaded into the knowledge base, because loading is what takes the time."""
+    events, span = events_at(patient, question.place_type), period_span(question.period, patient)
+    events = events.filter(people=question.person) if question.person else events
+    return events.filter(start__gte=span[0], start__lt=span[1]) if span else events
+
+
 def question_answer(patient: Patient, question: Question) -> list[tuple[Any, ...]]:
     """The rows of the question's query in queries/."""
-    span = period_span(question.period, patient)
-    # Only the events that can matter are loaded, because loading is what takes the time.
-    events = events_at(patient, question.place_type)
-    events = events.filter(people=question.person) if question.person else events
-    events = events.filter(start__gte=span[0], start__lt=span[1]) if span else events
-    with KnowledgeBase(records_of(events)) as knowledge:
+    records = outlines_of(
+        events_asked_about(patient, question),
+        times=question.ask in ("visits", "weekdays"),
+        company=question.ask == "company" or question.person is not None,
+    )
+    with KnowledgeBase(records) as knowledge:
         patterns, parameters = ["?event a rm:Event ."], []
         if question.place_type:
             patterns.append("?event rm:hasPlace ?place . ?place a/rdfs:subClassOf* ?? .")
@@ -55,9 +62,6 @@ def question_answer(patient: Patient, question: Question) -> list[tuple[Any, ...
         if question.person:
             patterns.append("?event rm:hasPerson ?? .")
             parameters.append(question.person.id)
-        if span:
-            patterns.append("?event rm:hasTime ?time . ?time rm:begin ?begin . FILTER(?begin >= ?? && ?begin < ??)")
-            parameters += span
         return knowledge.select(query_text(f"ask_{question.ask}") % {"events": "\n".join(patterns)}, *parameters)
 
 
@@ -86,21 +90,15 @@ def type_counts(patient: Patient) -> Counter[str]:
 
 def questions_suggest(patient: Patient) -> list[Question]:
     """A few questions that this diary can answer."""
-    since = timezone.now() - timedelta(days=92)
-    recent = events_at(patient, "").filter(start__gte=since).exists()
-    year = timezone.localdate(timezone=patient.zone).year
-    questions = [Question(ask, period="recent" if recent else "ever") for ask in ("places", "company")]
-    shared = events_at(patient, "").filter(place__type__gt="", people__is_listed=True, start__year__gte=year - 1)
-    pairs = (
-        shared.values_list("place__type", "people", "start__year").annotate(times=Count("id")).order_by("-times")[:40]
-    )
+    is_recent = events_asked_about(patient, Question(period="recent")).exists()
+    period = "recent" if is_recent else "ever"
+    shared = events_asked_about(patient, Question(period=period)).filter(place__type__gt="", people__is_listed=True)
+    pairs = shared.values_list("place__type", "people").annotate(times=Count("id")).order_by("-times")[:40]
     people = Person.objects.filter(patient=patient).in_bulk()
     by_branch: dict[str, Question] = {}
-    for key, person_id, its_year, _times in pairs:
-        branch = place_types.branch(key)
-        period = "this_year" if its_year == year else "last_year"
-        by_branch.setdefault(branch, Question("visits", key, people[person_id], period))
-    return questions + list(by_branch.values())[:3]
+    for key, person_id, _times in pairs:
+        by_branch.setdefault(place_types.branch(key), Question("visits", key, people[person_id], period))
+    return [Question("places", period=period), Question("company", period=period), *list(by_branch.values())[:3]]
 
 
 def owl_document(patient: Patient) -> bytes:

@@ -102,7 +102,6 @@ def trend_chart(weeks: Sequence[dict[str, Any]], measure: str) -> dict[str, Any]
     return {
         "bars": bars,
         "height": _CHART_PX,
-        "top": top,
         "lately": mean(lately) if lately else None,
         "before": mean(before) if len(before) > 1 else None,
     }

@@ -8,7 +8,7 @@ import numpy as np
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.dates import Precision
-from apps.events.knowledge import records_of
+from apps.events.knowledge import outlines_of
 from apps.events.models import Event
 from apps.ontology.knowledge_base import KnowledgeBase
 from apps.ontology.names import INDIVIDUALS
@@ -37,7 +37,7 @@ def rules_match(diary: Diary) -> list[RuleMatch]:
     timed = Event.objects.listed().filter(patient=diary.patient, precision=Precision.TIME)
     recent = timed.filter(start__range=(now - _LOOK_BACK, now))
     matches = []
-    with KnowledgeBase(records_of(recent)) as knowledge:
+    with KnowledgeBase(outlines_of(recent, times=True)) as knowledge:
         for rule in RULES:
             for (events,) in knowledge.select(query_text(f"rule_{rule}"), week_number(now)):
                 event_ids = [UUID(iri.removeprefix(INDIVIDUALS)) for iri in events.split()]

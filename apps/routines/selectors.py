@@ -52,6 +52,7 @@ def is_catching_up(patient: Patient) -> bool:
 
 
 def export_rows(patient: Patient) -> list[dict[str, Any]]:
+    """The habits of going somewhere. Leaving and coming home would pass for visits there."""
     return [
         {
             "name": routine.name,
@@ -67,6 +68,7 @@ def export_rows(patient: Patient) -> list[dict[str, Any]]:
             "confirmed": routine.verdict == "confirmed",
         }
         for routine in routines_for(Audience(patient, Role.CARER))
+        if not routine.is_about_home
     ]
 
 

@@ -18,6 +18,16 @@ def diary(patient):
     ]
 
 
+def test_a_typed_place_goes_with_the_last_edit_that_used_it(patient):
+    by = by_carer(patient)
+    pier = edits.place_ensure(by=by, patient=patient, name="The peir")
+    uses = [edits.event_add(by=by, patient=patient, when=when_parse("1968"), place=pier)[1] for _ in range(2)]
+    for action_id, name in zip(uses, ("The peir", ""), strict=True):
+        action_undo(patient=patient, action_id=action_id)
+        pier.refresh_from_db()
+        assert pier.name == name
+
+
 EDITS = {
     "confirm": lambda by, a, b: edits.events_confirm(by=by, events=[a, b]),
     "rename": lambda by, a, b: edits.event_rename(by=by, event=a, title="Lunch"),

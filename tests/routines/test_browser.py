@@ -52,6 +52,7 @@ def test_a_carer_reviews_the_routines(page, sign_in, carer, patient):
     look_at(page, "trends")
     page.get_by_role("link", name="Explore").click()
     page.get_by_role("link", name="Who came along").click()
+    page.locator("#answer").get_by_role("link", name="Alberto").wait_for()
     look_at(page, "explore")
     page.get_by_role("link", name="Shops and services").last.click()
     look_at(page, "type")

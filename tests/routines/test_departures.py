@@ -3,6 +3,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
+from django.utils import timezone
 
 from apps.core.fixes import Fixes
 from apps.dashboard.demo.life import Habit, Visit, fixes_record
@@ -14,6 +15,7 @@ from apps.patients.notices import notice_close
 from apps.routines.algorithms.departures import lapse_find
 from apps.routines.algorithms.history import History, Outcome
 from apps.routines.finding import routines_find
+from apps.routines.jobs import watch
 from apps.routines.models import Departure, Routine
 from apps.routines.notices import departures_announce
 from tests.factories import by_carer
@@ -65,6 +67,16 @@ def test_several_misses_raise_one_notice_that_names_no_place(patient):
     notice = Notice.objects.get()
     assert "no visit the last 3 times" in notice.text and "15 of 15" in notice.text
     assert "Paper" not in notice.title + notice.text
+
+
+def test_staying_at_home_for_days_is_noticed_with_no_new_event(patient, time_machine):
+    diary_store(patient, paper_life())
+    time_machine.move_to("2025-06-16 18:00Z")
+    at_home = Event.objects.filter(is_background=True).latest("start")
+    Event.objects.filter(id=at_home.id).update(end=timezone.now(), is_ongoing=True)
+    watch(None)
+    run_until_idle(patient.id, leave=["questions.ask"])
+    assert "no visit the last 3 times" in Notice.objects.get().text
 
 
 def test_a_silent_phone_raises_nothing(patient):

@@ -50,6 +50,11 @@ def test_a_routine_has_its_time_company_and_evidence(patient, market):
     assert (row["lat"], row["period"], row["weekdays"], row["start"][:3]) == (market.place.lat, "weekly", [5], "09:")
 
 
+def test_leaving_home_is_not_exported_as_a_habit_of_going_there(patient, market):
+    edits.routine_add(patient=patient, title="", plan=edits.Plan("leaving", Schedule((0, 1)), time(9), 0))
+    assert [row["kind"] for row in export_rows(patient)] == ["place"]
+
+
 def test_chains_are_stored(patient):
     diary_store(patient, life_until_yesterday([BAKERY, PARK]))
     [[bakery, park]] = chains_among(Routine.objects.all())

@@ -3,8 +3,10 @@
 from typing import Any
 
 from django import template
+from django.db.models import Q
 from django.template import Context
 
+from apps.core.dates import Precision
 from apps.events.models import Event, Place
 from apps.ontology import place_types
 from apps.routines import alike
@@ -28,12 +30,13 @@ def look(routine: Routine) -> Place:
 
 @register.inclusion_tag("routines/parts/event_routine.html", takes_context=True)
 def event_routine(context: Context, event: Event) -> dict[str, Any]:
+    if event.precision != Precision.TIME or event.is_background:
+        return {}
     suggestion = suggestions_for(context["patient"], [event]).get(event.id)
     routine = suggestion.routine if suggestion else None
     if routine is None and event.place:
-        kept_here = Routine.objects.filter(patient=event.patient_id, kind__in=(Kind.PLACE, Kind.TYPE)).standing()
-        candidates = kept_here.filter(place=event.place) | kept_here.filter(kind=Kind.TYPE)
-        routine = next((one for one in candidates.select_related("place") if _holds(one, event)), None)
+        candidates = Routine.objects.filter(Q(place=event.place) | Q(kind=Kind.TYPE), patient=event.patient_id)
+        routine = next((one for one in candidates.standing().select_related("place") if _holds(one, event)), None)
     return {
         "patient": context["patient"],
         "csrf_token": context.get("csrf_token"),

@@ -18,24 +18,27 @@ from apps.routines import knowledge
 from apps.routines.forms import QuestionForm
 
 _PAGE = 20
+_ANSWERED_AT_ONCE = 50  # Events. With more, the page comes first and fetches its answer.
 
 
 @carer_view
 @require_safe
 def explore(request: Request, patient: Patient) -> HttpResponse:
     form = QuestionForm(request.GET if "ask" in request.GET else None, patient)
+    context: dict[str, Any] = {"patient": patient, "form": form}
+    if form.is_valid():
+        question, is_fetched = knowledge.Question(**form.cleaned_data), "HX-Request" in request.headers
+        context["asked"] = _question_text(question)
+        if is_fetched or not knowledge.events_asked_about(patient, question)[_ANSWERED_AT_ONCE:].exists():
+            context |= _answer(request, patient, question.ask, knowledge.question_answer(patient, question))
+        if is_fetched:
+            return render(request, "routines/parts/answer.html", context)
     counts = knowledge.type_counts(patient)
-    context = {
-        "patient": patient,
-        "form": form,
+    context |= {
         "suggested": [(_question_text(one), _question_query(one)) for one in knowledge.questions_suggest(patient)],
         "branches": [_node(key, counts) for key in place_types.BRANCHES],
         "untyped_count": counts[""],
     }
-    if form.is_valid():
-        question = knowledge.Question(**form.cleaned_data)
-        rows = knowledge.question_answer(patient, question)
-        context |= {"asked": _question_text(question), **_answer(request, patient, question.ask, rows)}
     return render(request, "routines/explore.html", context)
 
 

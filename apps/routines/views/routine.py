@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from apps.core import geojson
+from apps.core.forms import posted
 from apps.events.home import present_home
 from apps.events.models import Place
 from apps.patients.access import Request, carer_view
@@ -86,7 +87,7 @@ def _map(patient: Patient, places: list[Place]) -> dict[str, Any] | None:
 @carer_view
 def routine_form(request: Request, patient: Patient, routine_id: UUID | None = None) -> HttpResponse:
     routine = get_object_or_404(Routine, patient=patient, id=routine_id) if routine_id else None
-    form = RoutineForm(request.POST if request.method == "POST" else None, patient, routine)
+    form = RoutineForm(posted(request), patient, routine)
     if not form.is_valid():
         return render(request, "routines/form.html", {"patient": patient, "routine": routine, "form": form})
     with transaction.atomic():

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.core.errors import AppError
+from apps.core.forms import posted
 from apps.ingestion.changes import moment
 from apps.patients.access import Request, carer_view
 from apps.patients.models import Patient
@@ -29,7 +30,7 @@ def activity(request: Request, patient: Patient) -> HttpResponse:
     if not (purposes := motion_purposes(patient)):
         return redirect("wellbeing:settings", patient.id)
     goal_min = trend.goal_of(patient)
-    form = GoalForm(request.POST if request.method == "POST" else None, initial={"minutes_a_day": goal_min})
+    form = GoalForm(posted(request), initial={"minutes_a_day": goal_min})
     if form.is_valid():
         trend.goal_set(patient=patient, **form.cleaned_data)
         messages.success(request, _("Saved."))
