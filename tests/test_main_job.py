@@ -55,7 +55,7 @@ def test_a_trace_and_a_photo_become_a_diary_that_a_relative_completes(site, new_
     look(carer, "first-page")
 
     press(carer, "Add the person you care for", "link")
-    carer.get_by_label("The name they like").fill("Artur")
+    carer.get_by_label("Their name").fill("Artur")
     carer.get_by_text("Recording where they go").click()
     carer.get_by_text("Sharing with family and friends").click()
     press(carer, "Begin their diary")

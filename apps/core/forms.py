@@ -25,6 +25,10 @@ class DateInput(forms.DateInput):
         super().__init__(attrs, format="%Y-%m-%d")
 
 
+def time_field(label: Any, *, required: bool = False) -> forms.TimeField:
+    return forms.TimeField(label=label, required=required, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+
+
 class LongSelect(forms.Select):
     """Django renders a template for each option, which for 600 time zones takes longer than the rest of the page."""
 

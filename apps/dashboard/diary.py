@@ -51,6 +51,12 @@ class Day:
         return [event for event in self.stays if not event.is_background]
 
     @property
+    def is_all_at_home(self) -> bool:
+        """All that is known is that the phone was: it may have been left on its charger."""
+        at_home = (stay for stay in self.stays if stay.is_background)
+        return not self.events and any(stay.start <= self.start and stay.end >= self.end for stay in at_home)  # type: ignore[operator]
+
+    @property
     def cover_id(self) -> Any:
         return next(filter(None, (getattr(event, "cover_id", None) for event in self.events)), self.photo_id)
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.dates import FIRST_YEAR, Precision, When
-from apps.core.forms import DateInput, LongSelect, WhenField
+from apps.core.forms import DateInput, LongSelect, WhenField, time_field
 from apps.dashboard.diary import DATED, DAY, today
 from apps.events.edits import TITLE_LENGTH
 from apps.events.labels import local
@@ -19,10 +19,6 @@ from apps.patients.models import Patient, Person
 WHEN_FIELDS = {"day", "last_day", "start", "end", "roughly"}
 STORY_LENGTH = 10_000
 LAST_YEAR = 2200
-
-
-def time_field(label: Any, *, required: bool = False) -> forms.TimeField:
-    return forms.TimeField(label=label, required=required, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
 
 
 class EventForm(forms.Form):

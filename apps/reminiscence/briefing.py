@@ -26,6 +26,10 @@ def profile_of(patient: Patient) -> Profile:
     return Profile.objects.filter(patient=patient).first() or Profile(patient=patient)
 
 
+def preferred_name_set(*, patient: Patient, name: str) -> None:
+    Profile.objects.update_or_create(patient=patient, defaults={"preferred_name": name})
+
+
 def briefing_for(patient: Patient) -> Briefing:
     """For carers alone: it names what is hidden, so that nobody brings it up."""
     people = list(Person.objects.filter(patient=patient, is_listed=True))

@@ -18,7 +18,7 @@ from apps.patients.models import Patient, Person
 from apps.patients.visibility import Audience, Role, visible
 from apps.reminiscence.briefing import profile_of
 from apps.reminiscence.models import Profile, Song
-from apps.reminiscence.paper.content import Masthead, Section
+from apps.reminiscence.paper.content import FactSheet, Masthead, Section
 from apps.reminiscence.printouts import portrait
 from apps.routines.selectors import routines_for
 
@@ -44,10 +44,8 @@ def _contact(person: Person) -> str:
     return ", ".join(filter(None, [person.name, person.relationship, person.phone]))
 
 
-def profile_sheet(patient: Patient) -> bytes:
+def profile_sheet(patient: Patient) -> FactSheet:
     """It may lie by the person's bed, so it holds only what they may see, and not the topics to avoid."""
-    from apps.reminiscence.paper.forms import fact_sheet  # fpdf2 is slow to import.
-
     audience, profile = Audience(patient, Role.PERSON), profile_of(patient)
     is_hidden = names_hidden(audience)
     people = visible(Person.objects.filter(has_died=False).exclude(relationship=""), audience)
@@ -66,7 +64,7 @@ def profile_sheet(patient: Patient) -> bytes:
     ]
     title = _("Getting to know %(name)s") % {"name": patient.name}
     footer = _("Printed on %(date)s") % {"date": _stamp(timezone.now(), patient)}
-    return fact_sheet(
+    return FactSheet(
         Masthead(title, _about(patient, profile), patient.language, footer, portrait(audience)), None, sections
     )
 
@@ -125,9 +123,7 @@ def _place_line(place: Place) -> str:
     return name if place.lat is None else f"{name} ({place.lat:.4f}, {place.lon:.4f})"
 
 
-def missing_sheet(patient: Patient) -> bytes:
-    from apps.reminiscence.paper.forms import fact_sheet  # fpdf2 is slow to import.
-
+def missing_sheet(patient: Patient) -> FactSheet:
     subtitle = _("Lives with dementia and may need help.") + " " + _about(patient, profile_of(patient))
     footer = _("Private: for the police and those who search. Printed on %(date)s") % {
         "date": _stamp(timezone.now(), patient)
@@ -139,4 +135,4 @@ def missing_sheet(patient: Patient) -> bytes:
         footer,
         portrait(Audience(patient, Role.CARER)),
     )
-    return fact_sheet(masthead, Section(_("Last known position"), last_position(patient)), missing_sections(patient))
+    return FactSheet(masthead, Section(_("Last known position"), last_position(patient)), missing_sections(patient))

@@ -2,6 +2,8 @@ import { toast } from "./ui.js";
 
 for (const select of document.querySelectorAll("select[data-own-zone]")) {
   select.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+  // A browser may know its zone by a name that the list lacks, and a folded field cannot ask for another.
+  if (!select.value) select.closest("details")?.setAttribute("open", "");
 }
 
 for (const button of document.querySelectorAll("[data-locate]")) {

@@ -12,6 +12,7 @@ from apps.core.models import Job, Site
 from apps.dashboard.algorithms.route import route_lines
 from apps.dashboard.diary import days_at_a_glance
 from apps.events.edits import event_rename, events_merge
+from apps.events.labels import event_title
 from apps.ingestion.models import Exchange, Import
 from apps.ingestion.tracks import track_store
 from apps.patients.consent import consent_record
@@ -172,3 +173,20 @@ def test_only_events_near_in_time_are_offered_for_merging(as_carer, patient):
 def test_a_leap_that_nobody_could_travel_is_dotted():
     lines = route_lines(Fixes.of([0, 30, 60, 90], [50, 50.001, 50.45, 50.451], [4] * 4), [])
     assert [line.is_inferred for line in lines] == [False, False, True]
+
+
+def test_a_night_away_is_not_called_an_outing(patient):
+    stays = [(-2, 8 * 60), (10, 9 * 60), (6, 64 * 60)]
+    titles = [event_title(make_event(patient, NOON + hours * HOUR, minutes)) for hours, minutes in stays]
+    assert titles == ["An outing", "A night away", "3 nights away"]
+
+
+def test_merging_offers_only_what_it_will_accept(as_carer, patient):
+    _first, second, third, fourth, _fifth = (make_event(patient, NOON + 2 * n * HOUR) for n in range(5))
+    assert as_carer.get(url(patient, "event", third)).context["neighbours"] == [second, fourth]
+
+
+def test_a_phone_that_stayed_at_home_is_not_taken_for_the_person(as_carer, patient):
+    make_event(patient, NOON - 15 * HOUR, 30 * 60, make_place(patient, detected_home=True), detected_background=True)
+    assert "went out without it" in as_carer.get(url(patient, "day", NOON.date())).text
+    assert "went out without it" not in as_carer.get(url(patient, "day", (NOON + 24 * HOUR).date())).text

@@ -10,6 +10,7 @@ from django.urls import reverse
 from apps.dashboard.setup.forms import PositionField
 from apps.patients.consent import consents
 from apps.patients.models import Patient, Person
+from apps.reminiscence.telling import called
 from tests.media.samples import photo
 
 PROFILE = {"name": "Rosa", "timezone": "Europe/Lisbon", "language": "pt", "auto_share": "False", "stage": "early"}
@@ -17,12 +18,13 @@ RESIDENTS = [("Zé Brandão", 1941, "Rose", "pt"), ("Ann Lee", None, "Elm", "en-
 
 
 def test_a_sole_admin_becomes_the_carer_without_being_asked(as_admin, admin):
-    form = PROFILE | {"basis": "own", "purposes": ["family"], "home": "38,711 N, 9,142 W"}
+    form = PROFILE | {"basis": "own", "purposes": ["family"], "home": "38,711 N, 9,142 W", "preferred_name": "Mãe"}
     assert b"one of their carers" not in as_admin.get(reverse("dashboard:patient_add")).content
     as_admin.post(reverse("dashboard:patient_add"), form | {"photo": SimpleUploadedFile("face.jpg", photo().read())})
     patient = admin.patients.get()
     assert (patient.home_lat, patient.home_lon, bool(patient.photo_id)) == (38.711, -9.142, True)
     assert list(consents(patient).values_list("purpose", "decided_by")) == [("family", "Rosa")]
+    assert called(patient) == "Mãe"
 
 
 def test_a_carer_cannot_open_the_diary_to_a_unit(as_carer, patient):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from apps.events.models import Claim
 from apps.patients.links import link_path, link_revoke, screen_link_create
-from apps.reminiscence.models import Acknowledgement, Reminder, Session, Showing, Step
+from apps.reminiscence.models import Acknowledgement, AllowedSender, Reminder, Session, Showing, Step
 from tests.browser import PHONE, assert_accessible, screenshot
 from tests.reminiscence.album import hide, remember, upload, url
 
@@ -55,6 +55,8 @@ def test_the_viewer_reads_aloud_loads_ahead_and_drops_what_is_hidden(patient, pa
     assert_easy(page, "viewer-card")
     hide(wedding)
     expect(heading(page)).to_have_text("That is all for now", **SLOWLY)
+    back, onward = (page.locator(f"[data-do={name}]").bounding_box() for name in ("back", "next"))
+    assert back["x"] + back["width"] <= onward["x"]
     link_revoke(link=link)
     expect(heading(page)).to_have_text("This link is no longer in use", **SLOWLY)
 
@@ -69,8 +71,7 @@ def test_a_first_evening_from_photos_to_a_note(patient, carer, page, sign_in):
         page.get_by_label("What is it?").nth(index).fill(title)
         page.get_by_label("When?").nth(index).fill(when)
     assert_accessible(page)
-    page.get_by_role("button", name="Save").click()
-    page.get_by_role("button", name="Look together").click()
+    page.get_by_role("button", name="Save and look together").click()
     page.get_by_role("button", name="Skip").click()
     expect(heading(page)).to_have_text("Wedding")
     page.get_by_role("button", name="Enjoyed").click()
@@ -86,6 +87,15 @@ def test_a_first_evening_from_photos_to_a_note(patient, carer, page, sign_in):
     assert sorted(Showing.objects.values_list("response", flat=True)) == ["enjoyed", "skipped"]
     assert Session.objects.get().mood == "happy"
     assert Claim.objects.get(kind="story").value["own_telling"]
+
+
+def test_the_profile_and_a_relatives_reminder_are_accessible(patient, carer, relative, relative_link, phone, sign_in):
+    AllowedSender.objects.create(patient=patient, person=relative)
+    sign_in(phone, carer)
+    for address in (url("about", patient), f"{link_path(relative_link)}reminder/"):
+        phone.goto(address)
+        expect(phone.locator("main form input[type=text]")).to_have_count(1)
+        assert_accessible(phone)
 
 
 def test_today_stays_right_offline_through_midnight_and_a_clock_change(patient, new_page):

@@ -6,6 +6,7 @@ from apps.events.claims import Author, claim_add
 from apps.events.edits import event_add
 from apps.events.models import Claim, Event
 from apps.media.models import Media
+from apps.patients.models import Person
 from apps.patients.visibility import Audience, Role, visible
 from apps.reminiscence.models import Memory, Song
 from tests.media.samples import recording
@@ -36,6 +37,15 @@ def test_one_form_describes_the_photos_and_adds_the_people(patient, as_carer, as
     ]
     assert Memory.objects.get(id=first).event.media.get().when_text == "summer 1968"
     assert Memory.objects.get(id=second).event.start is None
+
+
+def test_people_are_read_as_they_are_typed(patient, as_carer):
+    first, second = (memory.id for memory, _ in add(as_carer, patient, upload(), upload()).context["rows"])
+    typed = ["Rosa & Ana (daughter) and Rui (son, the eldest)", "rosa (wife) e Zé Sá e Costa"]
+    form = {f"{one}-new_people": text for one, text in zip((first, second), typed, strict=True)}
+    as_carer.post(url("story_describe", patient), {"memory": [first, second], **form})
+    people = dict(Person.objects.values_list("name", "relationship"))
+    assert people == {"Rosa": "wife", "Ana": "daughter", "Rui": "son, the eldest", "Zé Sá e Costa": ""}
 
 
 def test_an_unreadable_date_loses_nothing_that_was_typed(patient, as_carer):

@@ -71,3 +71,12 @@ def test_the_familys_newsletter_holds_only_what_was_shared(patient, as_carer):
     events_share(by=by_carer(patient), events=[events[days] for days in (3, 20, 40)])
     words = words_of(pdf_of(as_carer.get(address, {"for": "family", "period": "month"})))
     assert [word for word in words.split() if word.startswith("Day")] == ["Day20", "Day3"]
+
+
+def test_a_name_that_the_fonts_lack_is_never_lost(patient, as_carer):
+    patient.name = "王秀英 محمد"
+    patient.save()
+    for sheet in ("missing_pdf", "profile_pdf"):
+        page = as_carer.get(url(sheet, patient))
+        assert f"{patient.name}</h1>" in page.content.decode()
+    assert "��� ����" in words_of(pdf_of(as_carer.get(url("book_pdf", patient))))

@@ -63,6 +63,12 @@ class SharingField(forms.TypedChoiceField):
 
 
 class ProfileForm(forms.ModelForm):
+    preferred_name = forms.CharField(
+        label=_("What they like to be called"),
+        help_text=_("Their own screens greet them by it."),
+        max_length=100,
+        required=False,
+    )
     photo = _photo()
     birth_year = YearField(label=_("Year of birth"), required=False, help_text=_("It tells us when they were young."))
     timezone = zone_field()
@@ -79,11 +85,12 @@ class ProfileForm(forms.ModelForm):
         model = Patient
         fields = ["name", "photo", "birth_year", "timezone", "home", "language", "stage", "auto_share", "unit"]
         labels = {
-            "name": _("The name they like to be called"),
+            "name": _("Their name"),
             "language": _("The language of their screens"),
             "stage": _("What describes them best these days"),
             "unit": _("Unit or floor, in a care home"),
         }
+        help_texts = {"name": _("First name and surname, as the printouts should have it.")}
         widgets = {"stage": forms.RadioSelect}
 
     def details(self) -> dict[str, Any]:

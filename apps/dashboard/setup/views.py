@@ -16,6 +16,7 @@ from apps.patients.access import Request, admin_view, carer_view, carers_of, go_
 from apps.patients.accounts import sole_user
 from apps.patients.models import Consent, Patient, Person
 from apps.patients.services import patient_create, patient_update
+from apps.reminiscence.briefing import preferred_name_set, profile_of
 
 
 def _keep_face(request: Request, patient: Patient, of: Patient | Person) -> None:
@@ -40,6 +41,7 @@ def patient_add(request: Request) -> HttpResponse:
     patient = patient_create(
         consent_by=decider, basis=given["basis"], purposes=given["purposes"], carer=carer, **form.details()
     )
+    preferred_name_set(patient=patient, name=given["preferred_name"])
     _keep_face(request, patient, patient)
     return redirect("dashboard:overview", patient.id) if carer else redirect("patients:admin_patients")
 
@@ -48,12 +50,14 @@ def patient_add(request: Request) -> HttpResponse:
 def profile(request: Request, patient: Patient) -> HttpResponse:
     home = "" if patient.home_lat is None else f"{patient.home_lat:.6f}, {patient.home_lon:.6f}"
     draft = Patient.objects.get(id=patient.id)
-    form = ProfileForm(posted(request), request.FILES or None, instance=draft, initial={"home": home})
+    initial = {"home": home, "preferred_name": profile_of(patient).preferred_name}
+    form = ProfileForm(posted(request), request.FILES or None, instance=draft, initial=initial)
     if not request.user.is_admin:
         # A unit decides which staff get in.
         del form.fields["unit"]
     if form.is_valid():
         patient_update(patient=patient, **form.details())
+        preferred_name_set(patient=patient, name=form.cleaned_data["preferred_name"])
         _keep_face(request, patient, patient)
         messages.success(request, _("Saved."))
         return redirect("dashboard:profile", patient.id)

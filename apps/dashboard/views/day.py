@@ -28,6 +28,7 @@ def day(request: Request, patient: Patient, day: date) -> HttpResponse:
     pictures = timeline.day_pictures(patient, shown)
     judged = timeline.judged_trips(patient, shown)
     entries = timeline.entries_of(patient, shown, fixes, judged)
+    day_map = timeline.day_map(shown, fixes, pictures, judged)
     placed = {picture for entry in entries for picture in entry.pictures}
     removed = Event.objects.filter(patient=patient, state=State.DELETED, start__gte=shown.start, start__lt=shown.end)
     context = {
@@ -35,8 +36,8 @@ def day(request: Request, patient: Patient, day: date) -> HttpResponse:
         "entries": entries,
         "previous": day - DAY,
         "next": day + DAY,
-        "map": timeline.day_map(shown, fixes, pictures, judged),
-        "went_off": any(one.adherence is not None and one.adherence < 1 for one in judged),
+        "map": day_map,
+        "drawn": {feature["properties"]["kind"] for feature in day_map["features"]} if day_map else set(),
         "other_pictures": [picture for picture in pictures if picture not in placed][:LOOSE_PICTURES],
         "unconfirmed": [event for event in shown.events if not event.is_confirmed],
         "removed": diary.listed_in_order(removed.order_by("start").values_list("id", flat=True), "is_ongoing"),

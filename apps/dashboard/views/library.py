@@ -81,9 +81,7 @@ def library(request: Request, patient: Patient) -> HttpResponse:
         "shelf": shelf,
         "shelves": [(key, label) for key, (label, _rule) in SHELVES.items()],
         "page": page,
-        "groups": [
-            (format_date(key, "F Y") if isinstance(key, date) else key, list(members)) for key, members in groups
-        ],
+        "groups": [(_heading(period), list(members)) for period, members in groups],
         "undated": everything.filter(SHELVES["undated"][1]).count(),
         "preparing": everything.filter(is_prepared=False).count(),
         "is_empty": not found and not everything.filter(_KEPT | Q(is_removed=True)).exists(),

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
-from apps.core.forms import DateInput
+from apps.core.forms import DateInput, time_field
 from apps.patients.models import Patient
 from apps.patients.visibility import Audience, Role
 from apps.reminiscence.models import Activity, Reminder, Trigger
@@ -14,12 +14,6 @@ from apps.reminiscence.reminders import TEXT_LENGTH
 from apps.routines.selectors import routines_for
 
 MOST_STEPS = 6
-
-
-def time_field(label: Any, **options: Any) -> forms.TimeField:
-    return forms.TimeField(
-        label=label, widget=forms.TimeInput({"type": "time"}, "%H:%M"), **{"required": False, **options}
-    )
 
 
 def not_past(day: date) -> None:

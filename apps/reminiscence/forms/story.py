@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -12,6 +13,10 @@ from apps.patients.services import NAME_LENGTH, person_ensure
 from apps.reminiscence.life_story import STORY_LENGTH
 from apps.reminiscence.models import Chapter, Profile, Session, Song
 
+NAMED = re.compile(r"([^,;()]+)(?:\(([^()]*)\)?)?")
+# A Portuguese "e" may be part of a surname, so it counts only after a bracket or a comma.
+AND = re.compile(r"(?:^|\s)(?:and|&)\s|^\se\s", re.IGNORECASE)
+
 
 class MemoryForm(forms.Form):
     title = forms.CharField(label=_("What is it?"), max_length=TITLE_LENGTH, required=False)
@@ -19,7 +24,7 @@ class MemoryForm(forms.Form):
     chapter = forms.ChoiceField(label=_("Chapter"), choices=[("", "—"), *Chapter.choices], required=False)
     people = forms.MultipleChoiceField(label=_("Who was there?"), widget=forms.CheckboxSelectMultiple, required=False)
     new_people = forms.CharField(
-        label=_("Someone new"),
+        label=_("Anyone else?"),
         required=False,
         max_length=500,
         help_text=_("Such as: Ana (daughter), Rui (brother)"),
@@ -49,10 +54,15 @@ class MemoryForm(forms.Form):
         )
         super().__init__(data, initial=initial, **options)
         self.fields["people"].choices = [(key, person.name) for key, person in self.known.items()]  # type: ignore[attr-defined]
+        if not known:
+            del self.fields["people"]
+            self.fields["new_people"].label = _("Who was there?")
 
     def clean_new_people(self) -> list[tuple[str, str]]:
-        entries = (entry.partition("(") for entry in self.cleaned_data["new_people"].replace(";", ",").split(","))
-        people = [(name.strip(), rest.strip(" )")) for name, _bracket, rest in entries if name.strip()]
+        people = []
+        for names, relationship in NAMED.findall(self.cleaned_data["new_people"]):
+            *others, last = [name.strip() for name in AND.split(names)]
+            people += [(name, "") for name in others if name] + [(last, relationship.strip())] * bool(last)
         if any(len(name) > NAME_LENGTH or len(relationship) > 60 for name, relationship in people):
             raise forms.ValidationError(_("That is too long for a name. Put a comma between people."))
         return people
@@ -60,8 +70,12 @@ class MemoryForm(forms.Form):
     def details(self, patient: Patient) -> dict[str, Any]:
         """The arguments of `memory_describe`. It adds the new people."""
         data = dict(self.cleaned_data)
-        added = [person_ensure(patient=patient, name=name, relationship=kin) for name, kin in data.pop("new_people")]
-        data["people"] = [*(self.known[key] for key in data["people"]), *added]
+        data["people"] = [self.known[key] for key in data.get("people", [])]
+        for name, relationship in data.pop("new_people"):
+            data["people"].append(person := person_ensure(patient=patient, name=name))
+            if relationship and not person.relationship:
+                person.relationship = relationship
+                person.save(update_fields=["relationship"])
         # The words for a date leave out its hour, so unchanged words must not replace it.
         if (self["when"].data or "").strip() == self.saved_when:
             data["when"] = None

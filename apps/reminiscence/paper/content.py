@@ -41,3 +41,16 @@ class Section:
 
     title: str
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class FactSheet:
+    masthead: Masthead
+    # Boxed, above the rest.
+    lead: Section | None
+    sections: Sequence[Section]
+
+    @property
+    def text(self) -> str:
+        parts = [f"{one.title} {one.text}" for one in (self.lead, *self.sections) if one]
+        return " ".join([self.masthead.title, self.masthead.subtitle, *parts])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .content import Masthead, Section
+from .content import FactSheet, Masthead, Section
 from .sheet import ACCENT, BODY, LABEL, LARGE, MARGIN_MM, TITLE, Sheet, Style
 
 GUTTER_MM = 9
@@ -11,9 +11,15 @@ BLANK_LINE_MM = 7
 PHOTO_MM = 52
 
 
-def fact_sheet(masthead: Masthead, lead: Section | None, sections: Sequence[Section]) -> bytes:
-    """Type shrinks until all fits on one page. Past the smallest size it runs on to more pages: nothing is cut."""
+def fact_sheet(facts: FactSheet) -> bytes | None:
+    """Type shrinks until all fits on one page. Past the smallest size it runs on to more pages: nothing is cut.
+
+    None if the fonts lack any of its letters: these sheets must not lose a name.
+    """
+    masthead, lead, sections = facts.masthead, facts.lead, facts.sections
     sheet = Sheet(title=masthead.title, language=masthead.language, footer=masthead.footer)
+    if sheet.lacking(facts.text):
+        return None
     sheet.add_page()
     _head(sheet, masthead)
     if lead:

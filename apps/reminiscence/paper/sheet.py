@@ -57,8 +57,16 @@ class Sheet(FPDF):
             return
         self.set_y(-14)
         self.use(SMALL)
-        self.cell(self.epw - 12, 5, printable(self.footer_text))
+        self.cell(self.epw - 12, 5, self.printable(self.footer_text))
         self.cell(12, 5, str(self.page) if self.page > 1 else "", align="R")
+
+    def lacking(self, text: str) -> set[str]:
+        shapes = self.fonts["sans"].cmap  # type: ignore[union-attr]
+        return {char for char in _without_emoji(text) if ord(char) not in shapes and char != "\n"}
+
+    def printable(self, text: str) -> str:
+        """A letter that no font has leaves a mark, where it would otherwise vanish."""
+        return _without_emoji(text).translate(dict.fromkeys(map(ord, self.lacking(text)), "\ufffd"))
 
     def use(self, style: Style) -> None:
         self.set_font(style.font, size=style.size_pt)
@@ -68,13 +76,13 @@ class Sheet(FPDF):
         """A paragraph at the cursor; the cursor ends below it, at the same left edge."""
         if text:
             self.use(style)
-            self.multi_cell(width, style.line_mm, printable(text), align=align, new_x=XPos.LEFT, new_y=YPos.NEXT)
+            self.multi_cell(width, style.line_mm, self.printable(text), align=align, new_x=XPos.LEFT, new_y=YPos.NEXT)
             self.y += after_mm
 
     def height_of(self, text: str, style: Style, width: float) -> float:
         """Close enough to plan a page with, and far cheaper than setting the text twice."""
         self.use(style)
-        widths = (self.get_string_width(line) for line in printable(text).splitlines())
+        widths = (self.get_string_width(line) for line in self.printable(text).splitlines())
         return sum(int(line / (width * 0.92)) + 1 for line in widths) * style.line_mm + (1.5 if text else 0)
 
     def picture(self, jpeg: bytes, x: float, y: float, width: float, height: float) -> float:
@@ -108,7 +116,7 @@ def fitted(jpeg: bytes, width: float, height: float) -> tuple[float, float]:
     return pixels_wide * scale, pixels_high * scale
 
 
-def printable(text: str) -> str:
+def _without_emoji(text: str) -> str:
     """Accents joined to their letters, and no emoji, for which the fonts have no shapes."""
     joined = unicodedata.normalize("NFC", text).replace("\r", "").replace("\t", " ")
     return "".join(

@@ -1,5 +1,6 @@
 """Printouts, the pages that fill them in, and memorial mode."""
 
+from base64 import b64encode
 from collections.abc import Callable
 
 from django.contrib import messages
@@ -17,14 +18,26 @@ from apps.reminiscence.briefing import profile_of
 from apps.reminiscence.forms.story import AboutForm, MissingForm
 from apps.reminiscence.life_story import memories_of
 from apps.reminiscence.memorial import memorial_set
+from apps.reminiscence.paper.content import FactSheet
 
 
-def _pdf(patient: Patient, name: str, make: Callable[[], bytes]) -> HttpResponse:
-    with translation.override(patient.language):
-        response = HttpResponse(make(), "application/pdf")
+def _pdf(patient: Patient, name: str, pdf: bytes) -> HttpResponse:
     file_name = f"{slugify(patient.name, allow_unicode=True)}-{name}.pdf"
-    response["Content-Disposition"] = content_disposition_header(True, file_name) or ""
-    return response
+    return HttpResponse(
+        pdf, "application/pdf", headers={"Content-Disposition": content_disposition_header(True, file_name)}
+    )
+
+
+def _fact_sheet(request: Request, name: str, fill: Callable[[Patient], FactSheet]) -> HttpResponse:
+    """A PDF or, for a script that its fonts lack, a page to print: browsers have fonts for every script."""
+    from apps.reminiscence.paper.forms import fact_sheet  # fpdf2 is slow to import.
+
+    with translation.override(request.patient.language):
+        sheet = fill(request.patient)
+    if pdf := fact_sheet(sheet):
+        return _pdf(request.patient, name, pdf)
+    picture = b64encode(sheet.masthead.picture or b"").decode()
+    return render(request, "reminiscence/fact_sheet.html", {"sheet": sheet, "picture": picture})
 
 
 @carer_view
@@ -34,23 +47,25 @@ def paper(request: Request, patient: Patient) -> HttpResponseBase:
 
 @carer_view
 def book_pdf(request: Request, patient: Patient) -> HttpResponseBase:
-    return _pdf(patient, "life-book", lambda: printouts.life_book(patient))
+    with translation.override(patient.language):
+        return _pdf(patient, "life-book", printouts.life_book(patient))
 
 
 @carer_view
 def newsletter_pdf(request: Request, patient: Patient) -> HttpResponseBase:
     days, for_family = 31 if request.GET.get("period") == "month" else 7, request.GET.get("for") == "family"
-    return _pdf(patient, "news", lambda: printouts.newsletter(patient, days=days, for_family=for_family))
+    with translation.override(patient.language):
+        return _pdf(patient, "news", printouts.newsletter(patient, days=days, for_family=for_family))
 
 
 @carer_view
 def profile_pdf(request: Request, patient: Patient) -> HttpResponseBase:
-    return _pdf(patient, "profile", lambda: fact_sheets.profile_sheet(patient))
+    return _fact_sheet(request, "profile", fact_sheets.profile_sheet)
 
 
 @carer_view
 def missing_pdf(request: Request, patient: Patient) -> HttpResponseBase:
-    return _pdf(patient, "missing", lambda: fact_sheets.missing_sheet(patient))
+    return _fact_sheet(request, "missing", fact_sheets.missing_sheet)
 
 
 @carer_view

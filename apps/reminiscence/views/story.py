@@ -20,9 +20,11 @@ from apps.media.models import Media
 from apps.patients.access import Request, carer_view
 from apps.patients.consent import has_consent
 from apps.patients.models import Patient, Person, Purpose
+from apps.patients.visibility import Audience, Role
 from apps.reminiscence import life_story
 from apps.reminiscence.forms.story import MemoryForm, SongForm
 from apps.reminiscence.models import Chapter, Memory, Song
+from apps.reminiscence.sessions import session_start
 from apps.reminiscence.telling import photo_when
 
 PER_PAGE = 60
@@ -108,6 +110,9 @@ def describe(request: Request, patient: Patient) -> HttpResponseBase:
         for one, form in zip(rows, forms, strict=True):
             details = form.details(patient) | {"favourite": one.favourite}
             life_story.memory_describe(user=request.user, event=one.event, share="share" in request.POST, **details)
+        if "look" in request.POST:
+            session = session_start(audience=Audience(patient, Role.COMPANY), choice="story", user=request.user)
+            return redirect("reminiscence:session", patient.id, session.id)
         messages.success(request, _("Saved. They are ready to look at together."))
         return redirect("reminiscence:story", patient.id)
     may_share = has_consent(patient, Purpose.FAMILY) and not patient.auto_share

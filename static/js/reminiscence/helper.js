@@ -1,4 +1,6 @@
 // The carer's small buttons during a session.
+import { post } from "./live.js";
+
 const main = document.querySelector("main");
 const bar = document.querySelector(".helper");
 const dialog = document.getElementById("telling");
@@ -15,8 +17,7 @@ function showButtons() {
 }
 
 async function send(url, body) {
-  const headers = JSON.parse(document.body.getAttribute("hx-headers"));
-  const response = await fetch(url, { method: "POST", headers, body, redirect: "error" }).catch(() => null);
+  const response = await post(url, body).catch(() => null);
   if (response?.ok) return "";
   return response?.status === 422 ? response.text() : document.body.dataset.failedText;
 }

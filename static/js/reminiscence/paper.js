@@ -9,9 +9,9 @@ for (const form of document.querySelectorAll("[data-pdf]")) {
     const url = `${form.action}?${query}`;
     button.setAttribute("aria-busy", "true");
     const response = await fetch(url, { redirect: "error" }).catch(() => null);
-    const file = response?.ok && (await response.blob());
+    const file = response?.headers.has("Content-Disposition") && (await response.blob());
     button.removeAttribute("aria-busy");
-    // The server's own page says what went wrong.
+    // The server's own page says what went wrong, or is the sheet to print.
     if (!file) return location.assign(url);
     const name = response.headers.get("Content-Disposition").match(/(?:''|")(.+\.pdf)/)[1];
     Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: decodeURIComponent(name) }).click();

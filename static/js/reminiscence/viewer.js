@@ -23,7 +23,8 @@ function showControls() {
   const player = current.querySelector("audio, video");
   const [read, play] = [control("read"), control("play")];
   control("back").toggleAttribute("data-absent", position === 0);
-  control("next").hidden = !current.nextElementSibling;
+  // It keeps its room, or one tap too many would land on Back.
+  control("next").toggleAttribute("data-absent", !current.nextElementSibling);
   read.hidden = !localVoice();
   label(read, window.speechSynthesis?.speaking ? main.dataset.stopText : read.dataset.text);
   play.hidden = !player;
