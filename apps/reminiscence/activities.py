@@ -12,6 +12,7 @@ from apps.core.dates import Precision, When
 from apps.core.errors import AppError
 from apps.events.claims import Author, claims_add
 from apps.events.edits import describe, event_add, event_delete, events_share, place_ensure
+from apps.events.models import State
 from apps.media.models import Media
 from apps.patients.access import carers_of
 from apps.patients.consent import has_consent
@@ -36,8 +37,9 @@ def activity_plan(
     weekly: bool = False,
     visitor: str = "",
     place_name: str = "",
+    group: UUID | None = None,
 ) -> UUID:
-    group = uuid4()
+    group = group or uuid4()
     for patient in residents:
         person = person_ensure(patient=patient, name=visitor) if visitor else None
         if person and person.has_died:
@@ -56,6 +58,13 @@ def activity_plan(
     return group
 
 
+def activity_join(*, activity: Activity, residents: Sequence[Patient], day: date, weekly: bool) -> None:
+    """For those who were not expected: on that day, or from then on."""
+    details = {name: getattr(activity, name) for name in ("group", "kind", "title", "time", "place_name")}
+    visitor = activity.visitor.name if activity.visitor else ""
+    activity_plan(residents=residents, day=day, weekly=weekly, visitor=visitor, **details)
+
+
 @transaction.atomic
 def attendance_set(*, user: User, activity: Activity, day: date, came: bool, share: bool = False) -> Attendance | None:
     """Puts it in that resident's diary, or takes it out again. Saying the same twice changes nothing."""
@@ -63,10 +72,11 @@ def attendance_set(*, user: User, activity: Activity, day: date, came: bool, sha
     if not activity.is_on(day) or day > local_today(patient):
         raise AppError(_("It has not taken place on that day."))
     attendance = Attendance.objects.filter(activity=activity, day=day).select_related("event").first()
+    if attendance and (not came or attendance.event.state == State.DELETED):
+        event_delete(by=by, event=attendance.event)
+        attendance.delete()
+        attendance = None
     if not came:
-        if attendance:
-            event_delete(by=by, event=attendance.event)
-            attendance.delete()
         return None
     if attendance is None:
         start = moment(day, activity.time, patient.zone) if activity.time else None

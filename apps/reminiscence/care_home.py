@@ -1,13 +1,15 @@
 """What staff see across their residents."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from uuid import UUID
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
 
-from apps.patients.models import Patient
+from apps.events.models import State
+from apps.patients.models import Patient, Person
 from apps.reminiscence.models import Activity, Attendance, Response, Session, Showing
 
 
@@ -17,20 +19,21 @@ class Gathering:
 
     activity: Activity
     day: date
-    residents: list[Patient] = field(default_factory=list)
-    came: int = 0
+    first_name: str
+    came: int
+    planned: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass
 class ReportRow:
     resident: Patient
-    sessions: int
-    own_sessions: int
-    declined: int
-    moods: Counter[str]
     enjoyed: int
     activities: int
-    last: date | None
+    sessions: int = 0
+    own_sessions: int = 0
+    declined: int = 0
+    moods: Counter[str] = field(default_factory=Counter)
+    last: date | None = None
 
 
 def longest_waiting(residents: QuerySet[Patient]) -> QuerySet[Patient]:
@@ -44,44 +47,42 @@ def longest_waiting(residents: QuerySet[Patient]) -> QuerySet[Patient]:
 
 def gatherings(residents: QuerySet[Patient], first: date, last: date) -> list[Gathering]:
     planned = Activity.objects.filter(Q(weekly=True) | Q(day__gte=first), patient__in=residents, day__lte=last)
-    came = set(
-        Attendance.objects.filter(patient__in=residents, day__range=(first, last)).values_list("activity", "day")
-    )
+    noted = Attendance.objects.filter(activity__in=planned, day__range=(first, last))
+    came = {
+        (group, day): count for group, day, count in noted.values_list("activity__group", "day").annotate(Count("id"))
+    }
+    plans = planned.exclude(visitor__has_died=True).values("group", "title", "day", "time", "weekly")
     days = [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
     found: dict[tuple[UUID, date], Gathering] = {}
-    for activity in planned.exclude(visitor__has_died=True).select_related("patient", "visitor"):
+    for plan in plans.annotate(count=Count("id"), name=Min("patient__name"), guest=Min("visitor__name")).order_by():
+        activity = Activity(group=plan["group"], title=plan["title"], visitor=Person(name=plan["guest"]))
+        activity.day, activity.time, activity.weekly = plan["day"], plan["time"], plan["weekly"]
         for day in filter(activity.is_on, days):
-            gathering = found.setdefault((activity.group, day), Gathering(activity, day))
-            gathering.residents.append(activity.patient)
-            gathering.came += (activity.id, day) in came
-    return sorted(found.values(), key=lambda one: (one.day, str(one.activity.time)))
+            key = activity.group, day
+            found.setdefault(key, Gathering(activity, day, plan["name"], came.get(key, 0))).planned += plan["count"]
+    return sorted(found.values(), key=lambda one: (one.day, str(one.activity.time), one.activity.name))
 
 
 def report(residents: QuerySet[Patient], first: date, last: date) -> list[ReportRow]:
     """Days are those of the active time zone."""
-    within = Q(patient__in=residents, created_at__date__range=(first, last))
-    sessions = defaultdict(list)
-    for session in Session.objects.filter(within, took_place=True).defer("cards", "note"):
-        sessions[session.patient_id].append(session)
-    enjoyed = dict(
-        Showing.objects.filter(within, response=Response.ENJOYED).values_list("patient").annotate(Count("id"))
-    )
-    attended = Attendance.objects.filter(patient__in=residents, day__range=(first, last), event__state="active")
+    zone = timezone.get_current_timezone()
+    span = datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone)
+    sessions = Session.objects.filter(patient__in=residents, created_at__range=span)
+    liked = Showing.objects.filter(session__in=sessions, response=Response.ENJOYED)
+    enjoyed = dict(liked.values_list("patient").annotate(Count("id")))
+    attended = Attendance.objects.filter(patient__in=residents, day__range=(first, last), event__state=State.ACTIVE)
     activities = dict(attended.values_list("patient").annotate(Count("id")))
-    rows = []
-    for resident in residents:
-        offered = [one for one in sessions[resident.id] if one.with_company]
-        held = [one for one in offered if one.engagement != Session.Engagement.DECLINED]
-        rows.append(
-            ReportRow(
-                resident,
-                sessions=len(held),
-                own_sessions=len(sessions[resident.id]) - len(offered),
-                declined=len(offered) - len(held),
-                moods=Counter(one.mood for one in offered if one.mood),
-                enjoyed=enjoyed.get(resident.id, 0),
-                activities=activities.get(resident.id, 0),
-                last=held[0].created_at.astimezone(resident.zone).date() if held else None,
-            )
-        )
-    return rows
+    rows = {one.id: ReportRow(one, enjoyed.get(one.id, 0), activities.get(one.id, 0)) for one in residents}
+    kinds = sessions.filter(took_place=True).values_list("patient", "with_company", "engagement", "mood")
+    tallies = kinds.annotate(count=Count("id"), latest=Max("created_at")).order_by("latest")
+    for patient_id, with_company, engagement, mood, count, latest in tallies:
+        row = rows[patient_id]
+        if not with_company:
+            row.own_sessions += count
+            continue
+        row.moods[mood] += count
+        if engagement == Session.Engagement.DECLINED:
+            row.declined += count
+        else:
+            row.sessions, row.last = row.sessions + count, latest.astimezone(zone).date()
+    return list(rows.values())

@@ -4,13 +4,14 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from apps.events.edits import event_delete
 from apps.events.models import Event
 from apps.media.models import Media
 from apps.patients.consent import consent_record, consent_withdraw
 from apps.patients.models import AuditEntry, Link
 from apps.patients.visibility import Audience, Role, visible
 from apps.reminiscence.models import Activity, Profile, Session
-from tests.factories import make_patient, make_person, make_user, signed_in
+from tests.factories import by_carer, make_patient, make_person, make_user, signed_in
 from tests.reminiscence.album import alone, days_ago, titles, upload, url
 
 
@@ -68,6 +69,36 @@ def test_one_entry_reaches_each_diary_once_and_can_be_corrected(residents, staff
         ("Alda", "Singing"),
         ("Bento", "Singing"),
     ]
+
+
+@pytest.mark.parametrize(("asked", "next_week"), [({}, 2), ({"regulars": "on"}, 3)])
+def test_someone_unexpected_joins_for_that_day_or_for_good(residents, staff, asked, next_week):
+    address = sing(staff, residents[:2])
+    for _ in range(2):
+        staff.post(address, {"came": [one.id for one in residents[1:]], **asked})
+    assert sorted(Event.objects.listed().values_list("patient__name", flat=True)) == ["=Célia", "Bento"]
+    week = staff.get(url("care_home")).context
+    assert [(one.planned, one.came) for one in week["earlier"] + week["coming"]] == [(3, 2), (next_week, 0)]
+
+
+def test_photos_with_nobody_ticked_lose_no_ticks(residents, staff):
+    sing(staff, residents, photos=upload())
+    assert (Event.objects.listed().count(), Media.objects.count()) == (3, 0)
+
+
+def test_an_entry_deleted_from_a_diary_is_unticked_and_can_be_ticked_again(residents, staff):
+    address, alda = sing(staff, residents), residents[0]
+    event_delete(by=by_carer(alda), event=Event.objects.get(patient=alda))
+    assert str(alda.id) not in staff.get(address).context["came"]
+    staff.post(address, {"came": [alda.id]})
+    assert Event.objects.listed().get().patient == alda
+
+
+def test_the_chosen_unit_is_kept_until_another_is_chosen(residents):
+    make_patient("Elsewhere", unit="Sea")
+    staff = signed_in(make_user("Sam", units=["Garden", "Sea"]))
+    shown = [len(staff.get(url("care_home") + query).context["residents"]) for query in ("?unit=Sea", "", "?unit=")]
+    assert shown == [1, 1, 4]
 
 
 def test_a_family_carer_sees_and_changes_nothing_of_other_residents(residents, staff):
