@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 from operator import attrgetter
 from typing import Any
 from uuid import UUID
@@ -46,7 +47,7 @@ class Day:
     def end(self) -> datetime:
         return self.start + DAY
 
-    @property
+    @cached_property
     def events(self) -> list[Event]:
         return [event for event in self.stays if not event.is_background]
 
@@ -66,14 +67,14 @@ class Day:
         return sorted(self.events, key=lambda event: not getattr(event, "cover_id", None))
 
     @property
-    def ribbon(self) -> list[dict[str, Any]]:
-        """Each stay as minutes along the day."""
-        bands = []
+    def ribbon(self) -> dict[str, str]:
+        """Two SVG paths, of the time at home and of the time out, in minutes along the day."""
+        paths = {"home": "", "out": ""}
         for event in self.stays:
             if event.precision == Precision.TIME and event.start and event.end:
                 start, end = (self._minute(local(event, moment)) for moment in (event.start, event.end))
-                bands.append({"start": start, "length": max(end - start, 12), "is_home": event.is_background})
-        return sorted(bands, key=lambda band: not band["is_home"])
+                paths["home" if event.is_background else "out"] += f"M{start} 0v10H{max(end, start + 12)}V0z"
+        return paths
 
     def _minute(self, moment: datetime) -> int:
         minute = (moment.date() - self.date).days * DAY_MINUTES + moment.hour * 60 + moment.minute

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+import numpy as np
 from django.utils import timezone
 
 from apps.core import geojson
@@ -10,7 +11,7 @@ from apps.core.dates import Precision
 from apps.core.fixes import Fixes
 from apps.dashboard import maps
 from apps.dashboard.algorithms.route import route_lines
-from apps.dashboard.diary import Day
+from apps.dashboard.diary import DATED, Day
 from apps.events.models import Event, Origin, TripMode
 from apps.ingestion.observations import Conversation, spoke_with
 from apps.media.models import Media
@@ -47,7 +48,8 @@ class Entry:
 
 def day_pictures(patient: Patient, day: Day) -> list[Media]:
     taken = Media.objects.filter(patient=patient, is_removed=False, start__gte=day.start, start__lt=day.end)
-    return list(taken.filter(precision__in=[Precision.TIME, Precision.DAY]).order_by("start", "id")[:MOST_PICTURES])
+    taken = taken.filter(precision__in=DATED).only("patient", "kind", "title", "lat", "lon")
+    return list(taken.order_by("start", "id")[:MOST_PICTURES])
 
 
 def judged_trips(patient: Patient, day: Day) -> list[Judged]:
@@ -66,7 +68,7 @@ def entries_of(patient: Patient, day: Day, fixes: Fixes, judged: list[Judged]) -
         if event.start
     }
     ties = Event.media.through.objects.filter(event__in=entries, media__is_removed=False).select_related("media")
-    for tie in ties.order_by("media__start")[:MOST_PICTURES]:
+    for tie in ties.only("event", "media__kind", "media__title").order_by("media__start")[:MOST_PICTURES]:
         entry = entries[tie.event_id]
         if len(entry.pictures) < PICTURES_AN_EVENT:
             entry.pictures.append(tie.media)
@@ -86,7 +88,7 @@ def _silences(day: Day, fixes: Fixes) -> list[Entry]:
     stays = _stays(day)
     if not stays and not len(fixes):
         return []
-    minutes = sorted({time_s // 60 * 60 for time_s in fixes.time_s.tolist()})
+    minutes = np.unique(fixes.time_s // 60 * 60).tolist()
     end_s = min(day.end, timezone.now()).timestamp()
     known = sorted([*(stay[:2] for stay in stays), *zip(minutes, minutes, strict=True), (end_s, end_s)])
     silences, heard_s = [], day.start.timestamp()

@@ -14,7 +14,7 @@ from apps.core.geo import distance_m, to_metres
 from apps.core.templatetags.ui import distance
 from apps.events.fold import STALE_AFTER
 from apps.events.models import Event, Origin, Place
-from apps.ontology.place_types import lineage
+from apps.ontology.place_types import branch, lineage
 
 # A type without an icon takes its nearest ancestor's.
 ICONS = {
@@ -104,7 +104,7 @@ def place_icon(place: Place | None) -> str:
 def place_tone(place: Place | None) -> str:
     if place is None or not (place.name or place.is_home):
         return "warn"
-    return TONES.get(next(iter(lineage(place.type)), ""), "accent")
+    return TONES.get(branch(place.type), "accent")
 
 
 def local(event: Event, moment: datetime) -> datetime:

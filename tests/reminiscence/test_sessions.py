@@ -9,6 +9,7 @@ from django.utils import timezone
 from apps.core.dates import When
 from apps.core.fixes import Fixes
 from apps.ingestion.tracks import track_store
+from apps.patients.models import Patient
 from apps.reminiscence.models import Memory, Session, Song
 from tests.factories import make_event, make_person, make_place, screen_of
 from tests.reminiscence.album import alone, days_ago, hide, picture, remember, tell, titles, together, url
@@ -155,3 +156,9 @@ def test_an_open_page_is_sent_nothing_until_something_changes(patient, as_screen
     time_machine.shift(1)
     hide(event)
     assert as_screen.get(address, headers=asking).status_code == 200
+
+
+def test_a_home_with_no_units_has_a_way_back_for_staff(patient, as_screen):
+    assert "Staff" not in as_screen.get(url("screen_today")).text
+    Patient.objects.bulk_create(Patient(name=name, timezone="UTC") for name in ("Ann", "Bill"))
+    assert "Sign in as staff" in as_screen.get(url("screen_today")).text

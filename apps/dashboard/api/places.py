@@ -13,7 +13,7 @@ from apps.events.models import ClaimKind, Place
 
 
 class PlaceView(DiaryApiView):
-    queryset = Place.objects.filter(merged_into=None).order_by("created_at", "id")
+    queryset = Place.objects.filter(merged_into=None).exclude(name="", lat=None).order_by("created_at", "id")
     serializer_class = PlaceSerializer
     lookup_url_kwarg = "place_id"
 

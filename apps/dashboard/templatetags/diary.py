@@ -4,21 +4,20 @@ from uuid import UUID
 from django import template
 from django.template import Context
 from django.utils import timezone
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 
 from apps.core.models import Job
 from apps.core.paths import path_to
-from apps.core.templatetags.ui import page_state
+from apps.core.templatetags.ui import icon, page_state
 from apps.events import labels
 from apps.events.home import present_home
 from apps.events.models import Event, Place
-from apps.events.templatetags import labels as label_tags
 
 # Only work that brings new days counts: every tap of a carer's also leaves a small job behind.
 FILLING_JOBS = ("ingestion.import", "events.detect", "dashboard.demo")
 
 register = template.Library()
-
-register.filters.update(label_tags.register.filters)
 
 
 @register.simple_tag(takes_context=True)
@@ -40,8 +39,17 @@ def from_home(context: Context, row: Event | Place) -> str:
         return ""
     state = page_state(context)
     if "home" not in state:
-        state["home"] = present_home(context["patient"])
+        state["home"] = context.get("home") or present_home(context["patient"])
     return labels.from_home(row, state["home"])
+
+
+@register.filter
+def event_marks(events: list[Event]) -> SafeString:
+    """Each as its icon and title, in its place's colour."""
+    marks = (
+        (labels.place_tone(one.place), icon(labels.place_icon(one.place)), labels.event_title(one)) for one in events
+    )
+    return format_html_join("", '<span class="{}">{} <span>{}</span></span>', marks)
 
 
 @register.simple_tag(takes_context=True)

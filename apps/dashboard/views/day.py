@@ -34,6 +34,7 @@ def day(request: Request, patient: Patient, day: date) -> HttpResponse:
     context = {
         "day": shown,
         "entries": entries,
+        "home": next((stay.place for stay in shown.stays if stay.is_background), None),
         "previous": day - DAY,
         "next": day + DAY,
         "map": day_map,

@@ -43,7 +43,7 @@ def _moments(patient: Patient) -> dict[str, Any]:
 
 @carer_view
 def overview(request: Request, patient: Patient) -> HttpResponse:
-    latest = diary.latest_date(patient)
+    latest, notices = diary.latest_date(patient), list(open_notices(patient).defer("evidence"))
     context = {
         "is_recent": latest and diary.today(patient) - latest < RECENT_FOR,
         "today": diary.today(patient),
@@ -51,7 +51,8 @@ def overview(request: Request, patient: Patient) -> HttpResponse:
         **_moments(patient),
         "to_look_at": events_to_look_at(patient, LOOKS_ON_OVERVIEW),
         "family": family_overview(patient),
-        "notices": list(open_notices(patient).defer("evidence")),
+        "notices": notices,
+        "has_notices": bool(notices),
         "phones": phone_statuses(patient),
         "is_paused": patient.tracking_on and current_pause(patient) is not None,
         "offers": setup_offers(request.user, patient, request.site),

@@ -61,7 +61,10 @@ def place(request: Request, patient: Patient, place_id: UUID) -> HttpResponse:
 
 def _nearest_first(place: Place) -> list[Place]:
     """The other places, each with `away_m`. A namesake comes first, since it is the likeliest double."""
-    others = list(Place.objects.filter(patient=place.patient_id, merged_into=None).exclude(id=place.id))
+    kept = (
+        Place.objects.filter(patient=place.patient_id, merged_into=None).exclude(id=place.id).exclude(name="", lat=None)
+    )
+    others = list(kept.only("name", "type", "guess_name", "lat", "lon"))
     away: dict[Place, float] = {}
     if place.lat is not None and place.lon is not None:
         located = [other for other in others if other.lat is not None]

@@ -36,7 +36,8 @@ def _with_pictures(patient: Patient) -> Any:
 
 
 def _people(patient: Patient, events: list[Event]) -> list[Person]:
-    return list(Person.objects.filter(Q(is_listed=True) | Q(events__in=events), patient=patient).distinct())
+    tagged = Event.people.through.objects.filter(event__in=events).values("person")
+    return list(Person.objects.filter(Q(is_listed=True) | Q(id__in=tagged), patient=patient))
 
 
 @carer_view
@@ -48,13 +49,13 @@ def story(request: Request, patient: Patient) -> HttpResponseBase:
     context = {
         "page": page,
         "chapters": chapters,
-        "people": _people(patient, []),
+        "people": Person.objects.filter(patient=patient, is_listed=True),
         "songs": Song.objects.filter(patient=patient),
         "offers": sum(rows.count() for rows in life_story.family_offers(patient)),
         "song_form": SongForm(),
         "links": Claim.objects.standing()
         .filter(patient=patient, kind=ClaimKind.STORY, person__isnull=False, value__has_key="url")
-        .select_related("author"),
+        .prefetch_related("author"),
         "untold": life_story.memories_of(patient).filter(event__title="", event__start=None).count(),
     }
     return render(request, "reminiscence/story.html", context)

@@ -18,6 +18,7 @@ from apps.patients.visibility import Audience
 from apps.reminiscence.models import PushSettings
 from apps.reminiscence.push import subscription_save
 from apps.reminiscence.reminders import reminder_acknowledge
+from apps.reminiscence.shared_tablet import is_resident
 from apps.reminiscence.today import today_for
 from apps.reminiscence.views.live import Door, render_live
 
@@ -34,7 +35,12 @@ def _page(request: Request, link: Link, *, on_phone: bool) -> HttpResponseBase:
 
     def build() -> dict[str, Any]:
         push_key = push.public_key if on_phone and (push := PushSettings.load()).enabled else ""
-        return {"today": today_for(audience, on_phone=on_phone), "on_phone": on_phone, "push_key": push_key}
+        return {
+            "today": today_for(audience, on_phone=on_phone),
+            "on_phone": on_phone,
+            "push_key": push_key,
+            "has_staff": lambda: not on_phone and is_resident(link.patient),
+        }
 
     return render_live(request, Door(audience), "today", build)
 

@@ -17,7 +17,7 @@ from apps.reminiscence.choices import choices_for, covers_add
 from apps.reminiscence.forms.story import NoteForm
 from apps.reminiscence.models import Session
 from apps.reminiscence.sessions import rest_end
-from apps.reminiscence.shared_tablet import tablet_hand_over
+from apps.reminiscence.shared_tablet import is_resident, tablet_hand_over
 
 
 @carer_view
@@ -51,7 +51,9 @@ def session_note(request: Request, patient: Patient, session_id: UUID | None = N
         session.took_place = True
         form.save()
         messages.success(request, _("Noted."))
-        return redirect("reminiscence:care_home") if patient.unit else redirect("reminiscence:together", patient.id)
+        if is_resident(patient):
+            return redirect("reminiscence:care_home")
+        return redirect("reminiscence:together", patient.id)
     return render(request, "reminiscence/note.html", {"form": form})
 
 
