@@ -11,19 +11,21 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone, translation
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from apps.core.errors import AppError
 from apps.core.models import Site
 from apps.core.throttle import attempt_allow
-from apps.patients.audit import audit_request
+from apps.patients.audit import WriteWatch, audit_request
 from apps.patients.links import SCREEN_COOKIE, link_open, screen_pair
 from apps.patients.models import Link, Patient, User
+from apps.patients.problems import link_closed, problem_page
 
 View = Callable[..., HttpResponseBase]
 RELATIVE_POSTS_AN_HOUR = 300
@@ -37,6 +39,7 @@ class Request(HttpRequest):
     patient: Patient
     link: Link
     frame: str
+    is_refused: bool
 
 
 def patients_of(user: User) -> QuerySet[Patient]:
@@ -73,17 +76,19 @@ def _explaining(request: Request, view: View, *args: Any, **kwargs: Any) -> Http
             raise AppError(_("That text holds a character that cannot be saved. Please type it again."))
         return view(request, *args, **kwargs)
     except AppError as error:
+        request.is_refused = True
         if request.method == "POST" and "Referer" in request.headers and "HX-Request" not in request.headers:
             messages.error(request, str(error))
             return go_back(request)
-        return render(request, "core/refused.html", {"reason": str(error)}, status=400)
+        return problem_page(request, 400, _("That did not work"), error)
 
 
 def _for_patient(request: Request, patient: Patient, view: View, subject: Any, **kwargs: Any) -> HttpResponseBase:
-    request.patient = patient
-    with timezone.override(patient.zone):
+    request.patient, request.is_refused, watch = patient, False, WriteWatch()
+    with timezone.override(patient.zone), connection.execute_wrapper(watch):
         response = _explaining(request, view, subject, **kwargs)
-    audit_request(request, patient, response)
+    if not request.is_refused:
+        audit_request(request, patient, response, action=request.POST.get("action", ""), has_written=watch.has_written)
     return response
 
 
@@ -143,11 +148,12 @@ def settings_view(view: View) -> View:
 
 def _link_view(request: Request, link: Link | None, view: View, **kwargs: Any) -> HttpResponseBase:
     if link is None:
-        return render(request, "patients/link_closed.html", status=404)
+        return link_closed(request)
     if request.site.paused:
-        return render(request, "patients/link_paused.html", status=503)
+        text = _("This page is resting for a moment. Please try again later.")
+        return problem_page(request, 503, _("Back soon"), text)
     request.link = link
-    with translation.override((link.person and link.person.language) or link.patient.language):
+    with translation.override(link.language):
         return _for_patient(request, link.patient, view, link, **kwargs)
 
 
@@ -159,7 +165,8 @@ def relative_view(view: View) -> View:
         link = link_open(token, screen=False)
         writing = link and request.method == "POST"
         if writing and not attempt_allow(f"link:{token}", limit=RELATIVE_POSTS_AN_HOUR, window_s=3600):
-            return render(request, "core/slow_down.html", status=429)
+            text = _("Please wait a little and try again. Everything you sent before is safe.")
+            return problem_page(request, 429, _("That was a lot at once"), text)
         return _link_view(request, link, view, **kwargs)
 
     return _open_to("relative", guarded)

@@ -17,6 +17,8 @@ from apps.core.addresses import absolute_url
 from apps.core.errors import AppError
 from apps.core.throttle import attempt_allow, attempts_forget
 from apps.core.tokens import row_in_token
+from apps.patients.access import patients_of
+from apps.patients.audit import audit_access_change
 from apps.patients.models import Invitation, Patient, Person, User
 
 INVITATION_LIFE = timedelta(days=7)
@@ -110,6 +112,8 @@ def invitation_accept(*, invitation: Invitation, password: str, name: str = "", 
     user.save()
     user.api_tokens.all().delete()
     user.patients.add(*patients)
+    if invitation.user is None:
+        audit_access_change(by=user, route="patients:invitation", patients=patients_of(user))
     if invitation.person_id:
         Person.objects.filter(id=invitation.person_id).update(user=user)
     return user
@@ -117,16 +121,19 @@ def invitation_accept(*, invitation: Invitation, password: str, name: str = "", 
 
 @transaction.atomic
 def user_assign(
-    *, user: User, name: str, is_admin: bool, patients: Iterable[Patient], units: Iterable[str] = ()
+    *, by: User, user: User, name: str, is_admin: bool, patients: Iterable[Patient], units: Iterable[str] = ()
 ) -> None:
+    before = set(patients_of(user))
     user.name, user.is_admin, user.units = name, is_admin, list(units)
     user.save()
     user.patients.set(patients)
+    _assignment_audit(by, user, before)
 
 
 @transaction.atomic
-def user_remove(*, user: User) -> None:
+def user_remove(*, by: User, user: User) -> None:
     """Ends every way in. The name stays on what they wrote."""
+    before = set(patients_of(user))
     user.is_active = user.is_admin = False
     user.units, user.totp_secret, user.email = [], "", ""
     user.username = f"left-{user.id}"
@@ -135,3 +142,10 @@ def user_remove(*, user: User) -> None:
     user.patients.clear()
     user.api_tokens.all().delete()
     Invitation.objects.filter(user=user).delete()
+    _assignment_audit(by, user, before)
+
+
+def _assignment_audit(by: User, user: User, before: set[Patient]) -> None:
+    after = set(patients_of(user))
+    audit_access_change(by=by, route="patients:staff_edit", patients=after - before, carer=user.name)
+    audit_access_change(by=by, route="patients:staff_edit", patients=before - after, carer=user.name, action="remove")

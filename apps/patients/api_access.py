@@ -29,5 +29,5 @@ class PatientApiView(GenericAPIView):
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
         if hasattr(self, "patient"):
-            audit_request(request, self.patient, response)
+            audit_request(request, self.patient, response, action=str(request.method).lower())
         return super().finalize_response(request, response, *args, **kwargs)

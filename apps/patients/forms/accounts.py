@@ -65,8 +65,8 @@ class PasswordChangeForm(ConfirmPasswordForm, NewPasswordForm):
 class DetailsForm(forms.ModelForm):
     class Meta:
         model = User
-        fields = ["name", "email"]
-        labels = {"name": _("Your name"), "email": _("E-mail, for notices")}
+        fields = ["name"]
+        labels = {"name": _("Your name")}
 
 
 class TokenForm(forms.Form):

@@ -104,3 +104,7 @@ class Link(PatientRow):
     @property
     def token(self) -> str:
         return token_for("link", self.id)
+
+    @property
+    def language(self) -> str:
+        return (self.person and self.person.language) or self.patient.language

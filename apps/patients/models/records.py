@@ -1,5 +1,3 @@
-import re
-
 from django.db import models
 from django.utils import timezone
 
@@ -31,14 +29,9 @@ class AuditEntry(PatientRow):
     actor = models.CharField(max_length=120)
     changed = models.BooleanField()
     route = models.CharField(max_length=100)
-    # The route's arguments, without any secret.
+    # The route's arguments, without any secret, and the form's action where that tells deeds apart.
     subject = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["-created_at"]
         indexes = [models.Index(fields=["patient", "-created_at"])]
-
-    @property
-    def topic(self) -> str:
-        """The route's name as words: "dashboard:event_rename" is "event rename"."""
-        return re.sub(r"[_-]", " ", self.route.rpartition(":")[2])

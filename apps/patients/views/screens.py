@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from apps.patients import links
 from apps.patients.access import Request, carer_view, go_back, public_view
 from apps.patients.models import Link, Patient
+from apps.patients.problems import link_closed
 
 
 @carer_view
@@ -34,7 +35,7 @@ def screen_unpair(request: Request, patient: Patient, link_id: UUID) -> HttpResp
 def screen_pair(request: Request, screen_token: str) -> HttpResponse:
     link = links.link_open(screen_token, screen=True)
     if link is None:
-        return render(request, "patients/link_closed.html", status=404)
+        return link_closed(request)
     response = redirect("reminiscence:screen_home")
     links.screen_pair(response, link)
     return response

@@ -13,6 +13,7 @@ from apps.patients import accounts
 from apps.patients.access import Request, public_view
 from apps.patients.forms.accounts import CodeForm, NewAccountForm, NewPasswordForm, SignInForm
 from apps.patients.models import User
+from apps.patients.problems import link_closed
 
 CODE_WAIT_S = 300
 
@@ -61,7 +62,7 @@ def sign_out(request: Request) -> HttpResponse:
 def invitation(request: Request, invitation_token: str) -> HttpResponse:
     invited = accounts.invitation_open(invitation_token)
     if invited is None:
-        return render(request, "patients/link_closed.html", status=404)
+        return link_closed(request)
     form = (NewPasswordForm if invited.user else NewAccountForm)(posted(request), initial={"name": invited.name})
     if form.is_valid():
         try:

@@ -65,10 +65,10 @@ def staff_edit(request: Request, user_id: UUID) -> HttpResponse:
     if user == request.user and (leaving or (form.is_valid() and not form.cleaned_data["is_admin"])):
         raise AppError(_("You cannot remove yourself as an admin. Ask another admin to do it."))
     if leaving:
-        accounts.user_remove(user=user)
+        accounts.user_remove(by=request.user, user=user)
         messages.success(request, _("%(name)s can no longer sign in.") % {"name": user.name})
     elif form.is_valid():
-        accounts.user_assign(user=user, **form.cleaned_data)
+        accounts.user_assign(by=request.user, user=user, **form.cleaned_data)
         messages.success(request, _("Saved."))
     else:
         return render(request, "patients/staff_edit.html", {"form": form, "member": user})
