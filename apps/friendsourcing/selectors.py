@@ -35,8 +35,9 @@ class EventFamily:
 
 
 def answers_of(patient: Patient) -> QuerySet[Answer]:
-    related = ("author", "event__place", "question__patient", "question__media", "question__event__place")
-    return Answer.objects.standing().filter(patient=patient).select_related(*related)
+    return (
+        Answer.objects.standing().filter(patient=patient).select_related("author", "event__place", "question__patient")
+    )
 
 
 def unread_comments(patient: Patient) -> QuerySet[Comment]:
@@ -45,7 +46,8 @@ def unread_comments(patient: Patient) -> QuerySet[Comment]:
 
 def family_overview(patient: Patient) -> FamilyOverview:
     fresh = answers_of(patient).filter(review=Review.ACCEPTED, created_at__gte=timezone.now() - NEW_FOR)
-    waiting = {question or one for one, question in answers_of(patient).exclude(wait="").values_list("id", "question")}
+    undecided = Answer.objects.standing().filter(patient=patient).exclude(wait="")
+    waiting = {question or one for one, question in undecided.values_list("id", "question")}
     return FamilyOverview(
         new_answers=list(fresh.reverse()[:5]),
         waiting=len(waiting) + unread_comments(patient).count(),

@@ -78,13 +78,13 @@ def _trust(answer: Answer) -> float | None:
 
 
 def _is_guess(answer: Answer, author: Person) -> bool:
-    """They say so themselves, or they live far away and nothing puts them at this recent outing or its place."""
+    """They say so themselves, or they live far away and nothing shows that they know this recent outing."""
     kind, event = KINDS[answer.kind], answer.event
     if kind.is_hedged(answer.value):
         return True
     if author.lives_nearby or kind.is_collection or event is None or not is_recent(event):
         return False
-    there = Q(id=event.id) | Q(place=event.place_id) if event.place_id else Q(id=event.id)
+    there = Q(id=event.id) | Q(place=event.place_id) if event.place_id and kind.per_place else Q(id=event.id)
     return str(author.id) not in answer.value.get("ids", []) and not author.events.filter(there).exists()
 
 

@@ -79,9 +79,8 @@ def _misplaced_drop(person: Person) -> None:
     recent = Ask.objects.filter(person=person, question__event__start__gt=timezone.now() - RECENT_FOR)
     if person.lives_nearby or recent.filter(knew=True).exists():
         return
-    theirs = Q(question__event__people=person) | Q(question__event__place__events__people=person)
-    if misplaced := set(recent.filter(knew=None)) - set(recent.filter(theirs)):
-        Ask.objects.filter(id__in=[ask.id for ask in misplaced]).delete()
+    if misplaced := list(recent.filter(knew=None).exclude(question__event__people=person).values_list("id", flat=True)):
+        Ask.objects.filter(id__in=misplaced).delete()
 
 
 def questions_for(person: Person) -> QuerySet[Question]:

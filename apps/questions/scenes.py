@@ -9,8 +9,10 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from apps.core.dates import Precision
+from apps.events.labels import event_title
 from apps.events.mentions import names_hidden
 from apps.events.models import Event
 from apps.media.models import Media
@@ -34,6 +36,11 @@ class Scene:
     @property
     def is_event(self) -> bool:
         return isinstance(self.subject, Event)
+
+    @property
+    def carers_title(self) -> str:
+        """As the diary words it, which may be a guess."""
+        return event_title(self.subject) if isinstance(self.subject, Event) else self.title or _("An old picture")
 
     @property
     def caption(self) -> str:

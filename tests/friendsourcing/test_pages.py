@@ -91,6 +91,16 @@ def test_pages_are_in_the_relatives_language(patient, relative, client, url):
     assert "Onde foi isto?" in client.get(url("home")).text
 
 
+def test_a_relative_chooses_their_language_and_says_that_they_live_far_away(patient, relative, client, url):
+    question_of(outing(patient), "where")
+    assert client.get(url("home")).context["cards"]
+    hours = {"weekly_budget": 3, "quiet_from_hour": 21, "quiet_until_hour": 9}
+    entered = {"action": "save", "language": "pt", "lives_nearby": "False", **hours}
+    page = client.post(url("preferences"), entered, follow=True).text
+    assert "Guardado" in page and 'lang="pt"' in page
+    assert not client.get(url("home")).context["cards"]
+
+
 def test_query_counts_do_not_grow_with_the_diary(patient, relative, client, as_carer, url):
     def counts():
         for days in range(1, 4):

@@ -44,3 +44,9 @@ def test_budgets_hold_and_nobody_is_asked_twice(worths, budgets):
     pairs = [(g.key, r.key) for g, r in plan(gaps, [Relative(key, n, 0.7) for key, n in enumerate(budgets)])]
     assert len(set(pairs)) == len(pairs)
     assert all(who != 0 and count <= budgets[who] for who, count in Counter(who for _, who in pairs).items())
+
+
+def test_having_once_been_at_a_place_does_not_make_someone_far_away_know_last_week():
+    lunch = Gap("lunch", 1, is_recent=True, place="cafe", regulars=frozenset({"near", "far"}))
+    family = [Relative("far", 3, 0.7, lives_nearby=False), Relative("near", 3, 0.7)]
+    assert [relative.key for _gap, relative in plan([lunch], family)] == ["near"]

@@ -4,12 +4,11 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
-from apps.core.tokens import id_in_token
+from apps.core.tokens import row_in_token
 from apps.friendsourcing.models import Account, Channel, Chat
 from apps.friendsourcing.reviews import stranger_identify
 
@@ -49,7 +48,7 @@ def pairing_state(**owner: Any) -> dict[str, Any]:
 def chat_pair(*, code: str, message: dict[str, Any]) -> str:
     """Returns what to say in the chat; nothing, to a code that is not ours."""
     waiting = Chat.objects.filter(chat_id=None, created_at__gt=timezone.now() - CODE_LASTS)
-    chat, is_private = waiting.filter(Q(id=id_in_token("chat", code))).first(), message["chat"]["type"] == "private"
+    chat, is_private = row_in_token("chat", code, waiting), message["chat"]["type"] == "private"
     if chat is None or chat.is_group == is_private:
         return ""
     Chat.objects.filter(patient=chat.patient, person=chat.person, user=chat.user).exclude(id=chat.id).delete()

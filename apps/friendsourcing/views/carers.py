@@ -40,7 +40,8 @@ class Case:
 @carer_view
 def answers(request: Request, patient: Patient) -> HttpResponse:
     audience = Audience(patient, Role.CARER)
-    waiting = list(answers_of(patient).exclude(wait="")[:MOST_WAITING])
+    asked_about = ("question__media", "question__event__place")
+    waiting = list(answers_of(patient).exclude(wait="").prefetch_related(*asked_about)[:MOST_WAITING])
     subjects = {one: one.question.event or one.question.media for one in waiting if one.question}
     scenes = scenes_of(filter(None, subjects.values()), audience)
     cases: dict[UUID, Case] = {}

@@ -14,11 +14,11 @@ from apps.core.forms import posted
 from apps.core.jobs import job_enqueue
 from apps.core.tokens import token_for
 from apps.friendsourcing.channels import TRANSPORTS
-from apps.friendsourcing.channels.telegram_pairing import pairing_change, pairing_state
 from apps.friendsourcing.clients.facebook import signature
 from apps.friendsourcing.connections import channel_connect, channel_disconnect, channel_test
 from apps.friendsourcing.forms import NoticesForm
 from apps.friendsourcing.models import CarerDelivery, Channel
+from apps.friendsourcing.views.pairing import render_with_pairing
 from apps.patients.access import Request, admin_view, device_view, user_view
 
 
@@ -63,7 +63,6 @@ def channel(request: Request, channel_name: str) -> HttpResponse:
 @user_view
 def notices(request: Request) -> HttpResponse:
     user = request.user
-    owner = {"patient": None, "person": None, "user": user}
     initial = {"email": user.email, "by_email": CarerDelivery.objects.filter(user=user, by_email=True).exists()}
     form = NoticesForm(posted(request, "save"), initial=initial)
     if form.is_valid():
@@ -72,14 +71,7 @@ def notices(request: Request) -> HttpResponse:
         CarerDelivery.objects.update_or_create(user=user, defaults={"by_email": form.cleaned_data["by_email"]})
         messages.success(request, _("Saved."))
         return redirect(request.path)
-    if pairing_change(request.POST.get("action", ""), **owner):
-        return redirect(f"{request.path}#telegram")
-    context = {
-        "form": form,
-        "telegram": pairing_state(**owner),
-        "has_mail": Channel.objects.filter(name="email").exists(),
-    }
-    return render(request, "friendsourcing/notices.html", context)
+    return render_with_pairing(request, "friendsourcing/notices.html", {"form": form}, user=user)
 
 
 def _verify_token(channel: Channel) -> str:

@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
@@ -14,13 +15,13 @@ from django.views.decorators.http import require_POST
 from apps.core.errors import AppError
 from apps.core.forms import posted
 from apps.friendsourcing import offers
-from apps.friendsourcing.channels.telegram_pairing import pairing_change, pairing_state
 from apps.friendsourcing.feed import comment_add, posts_of, shared_events
 from apps.friendsourcing.forms import LinkForm, MemoryForm, PicturesForm, PreferencesForm
-from apps.friendsourcing.models import Answer, Channel, Comment
+from apps.friendsourcing.models import Answer, Comment
 from apps.friendsourcing.notes import thanks_give
 from apps.friendsourcing.uploads import uploads_store
 from apps.friendsourcing.views.answering import reader, to_home
+from apps.friendsourcing.views.pairing import render_with_pairing
 from apps.patients.access import Request, go_back, relative_view
 from apps.patients.models import Link, Person
 from apps.patients.visibility import Audience
@@ -97,20 +98,14 @@ def _offer(request: Request, person: Person, kind: str, entered: dict) -> None:
 @relative_view
 def preferences(request: Request, link: Link) -> HttpResponse:
     person = reader(link)
-    owner = {"patient": link.patient, "person": person, "user": None}
-    form = PreferencesForm(posted(request, "save"), instance=Preferences.of(person), initial={"email": person.email})
+    form = PreferencesForm(posted(request, "save"), person=person)
     if form.is_valid():
         form.store()
-        messages.success(request, _("Saved."))
+        with translation.override(link.language):
+            messages.success(request, _("Saved."))
         return redirect(request.path)
-    if pairing_change(request.POST.get("action", ""), **owner):
-        return redirect(f"{request.path}#telegram")
-    context = {
-        "form": form,
-        "telegram": pairing_state(**owner),
-        "has_mail": Channel.objects.filter(name="email").exists(),
-    }
-    return render(request, "friendsourcing/preferences.html", context)
+    template = "friendsourcing/preferences.html"
+    return render_with_pairing(request, template, {"form": form}, patient=link.patient, person=person)
 
 
 # Mail programs post here with no form of ours (RFC 8058). The secret in the address is the proof.

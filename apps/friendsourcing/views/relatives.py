@@ -13,41 +13,36 @@ from django.utils.translation import gettext as _
 from apps.core.errors import AppError
 from apps.core.forms import posted
 from apps.core.jobs import job_enqueue
-from apps.friendsourcing.channels.telegram_pairing import pairing_change, pairing_state
 from apps.friendsourcing.forms import PreferencesForm
 from apps.friendsourcing.models import Channel, Message
 from apps.friendsourcing.parting import relative_revoke
 from apps.friendsourcing.public_posts import LIVE_STATES, post_approve, post_draft, postable_require
+from apps.friendsourcing.views.pairing import render_with_pairing
 from apps.patients.access import Request, carer_view
 from apps.patients.consent import consent_require, has_consent
 from apps.patients.links import link_url, open_links, relative_link_ensure
 from apps.patients.models import Link, Patient, Person, Purpose
 from apps.patients.services import person_ensure
 from apps.questions.asking import questions_for
-from apps.questions.models import Preferences
 from apps.questions.states import questions_of
 
 
 @carer_view
 def relatives(request: Request, patient: Patient) -> HttpResponse:
-    group = {"patient": patient, "person": None, "user": None}
     if invited := posted(request, "invite"):
         consent_require(patient, Purpose.FAMILY)
         person = person_ensure(patient=patient, name=invited.get("name", ""))
         _invite(person)
         return redirect("friendsourcing:relative", patient.id, person.id)
-    if pairing_change(request.POST.get("action", ""), **group):
-        return redirect(f"{request.path}#telegram")
     links = {link.person_id: link for link in open_links().filter(patient=patient)}
     people = Person.objects.filter(patient=patient, is_listed=True, has_died=False).select_related("preferences")
     rows = [(one, links.get(one.id)) for one in people.annotate(answered=Count("asks", Q(asks__knew=True)))]
     posts = Message.objects.filter(patient=patient, channel="facebook").select_related("question__patient")
     context = {
         "rows": sorted(rows, key=lambda row: (row[1] is None, row[0].name)),
-        "telegram": pairing_state(**group),
         "posts": posts.exclude(question=None).order_by("-created_at")[:10],
     }
-    return render(request, "friendsourcing/relatives.html", context)
+    return render_with_pairing(request, "friendsourcing/relatives.html", context, patient=patient)
 
 
 def _invite(person: Person) -> None:
@@ -57,11 +52,10 @@ def _invite(person: Person) -> None:
 
 @carer_view
 def relative(request: Request, patient: Patient, person_id: UUID) -> HttpResponse:
-    person = get_object_or_404(Person, patient=patient, id=person_id)
-    form = PreferencesForm(posted(request, "save"), instance=Preferences.of(person), initial={"email": person.email})
+    person = get_object_or_404(Person.objects.select_related("patient", "preferences"), patient=patient, id=person_id)
+    form = PreferencesForm(posted(request, "save"), person=person)
     if form.is_valid():
         form.store()
-        job_enqueue("questions.ask", patient_id=patient.id, key="all")
         messages.success(request, _("Saved."))
         return redirect(request.path)
     if posted(request, "invite"):
@@ -75,16 +69,15 @@ def relative(request: Request, patient: Patient, person_id: UUID) -> HttpRespons
     context = {
         "person": person,
         "form": form,
-        **(_ready_message(link) if (link := open_links().filter(person=person).first()) else {}),
+        **(_ready_message(person, link) if (link := open_links().filter(person=person).first()) else {}),
     }
     return render(request, "friendsourcing/relative.html", context)
 
 
-def _ready_message(link: Link) -> dict[str, object]:
+def _ready_message(person: Person, link: Link) -> dict[str, object]:
     """For any messenger. Its buttons open apps directly, so the link passes through no web server."""
-    person, url = link.person, link_url(link)
-    assert person
-    with translation.override(person.language or link.patient.language):
+    link.person, link.patient, url = person, person.patient, link_url(link)
+    with translation.override(link.language):
         names = {"person": person.name, "name": link.patient.name}
         lines = [_("Hello %(person)s! Can you help with %(name)s’s diary? It takes a tap or two.") % names]
         lines += [question.text for question in questions_for(person)[:1]]

@@ -88,7 +88,8 @@ def chance_of_knowing(relative: Relative, gap: Gap) -> float:
         return WAS_THERE
     chance = _expectation(relative, gap)
     for depth, topic in enumerate(gap.topics, start=1):
-        if depth == len(gap.topics) and relative.key in gap.regulars:
+        # Having once been there on a visit home says nothing of who was there last week.
+        if depth == len(gap.topics) and relative.key in gap.regulars and (relative.lives_nearby or not gap.is_recent):
             chance = max(chance, 0.7)
         # The broad topic gives way slowly, so that a few misses do not end someone's questions for good.
         weight = EXPECTATION_WEIGHT * (4 if depth == 1 else 1)
