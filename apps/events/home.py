@@ -8,8 +8,7 @@ from apps.patients.models import Patient
 def present_home(patient: Patient) -> Place | None:
     """The place of the latest time at home."""
     at_home = Event.objects.active().filter(patient=patient, is_background=True, start__isnull=False)
-    latest = at_home.select_related("place").order_by("-start").first()
-    return latest.place if latest else None
+    return Place.objects.filter(id__in=at_home.order_by("-start").values("place")[:1]).first()
 
 
 def home_position(patient: Patient) -> tuple[float, float] | None:

@@ -65,6 +65,8 @@ def _time_diary(seed: int) -> None:
         if client.get(path).status_code != 200:
             raise RuntimeError(f"{path} failed")
         _report(f"Page `{name}{query}`", partial(client.get, path), 3)
+        if "ask=" in query:
+            _report("Its answer, when the page fetches it", partial(client.get, path, headers={"HX-Request": "1"}), 3)
 
 
 def _true_timeline(seed: int, days: int) -> Timeline:

@@ -55,6 +55,7 @@ def test_times_keep_the_files_own_base(stamp, clock, written):
         (b"time,ax,ay,az\n" + b"".join(b"%d,0,0,9.8\n" % n for n in range(50)), "fits no rate"),
         (b"time,lat,lon\n1,2,3\n", "no column named"),
         (b"time,ax,ay,az\n", "too few rows"),
+        (("\uff11," * 18 + "1\n").encode() * 3, "no column named"),
     ],
 )
 def test_an_unusable_table_is_refused_with_its_cause(data, cause):

@@ -16,7 +16,7 @@ RATE_HZ = 100
 PER_M_S2 = 100
 CHECKED_TOGETHER = 100
 _SEPARATORS = str.maketrans(dict.fromkeys(',;[]"\t', " "))
-_BYTES = re.compile(r"(?: *[-+]?\d{1,3}(?= |$))* *")
+_BYTES = re.compile(r"(?: *[-+]?\d{1,3}(?= |$))* *", re.ASCII)
 
 
 def _lines(data: bytes) -> list[str]:
