@@ -38,15 +38,19 @@ def archive_write(patient: Patient, out: IO[bytes], progress: Callable[[float], 
         package.writestr("knowledge.owl", owl_document(patient))
         with packages.entry(package, "track.gpx") as track:
             open_formats.track_write(patient, track)
-        names = {name: f"data/files/{number}" for number, name in enumerate(sorted(stored_names))}
-        names |= {str(one.file): _original_entry(one) for one in media if one.file}
-        files = {name: entry for name, entry in names.items() if _file_add(package, name, entry)}
         thumbs = Copy.objects.filter(patient=patient, size=Size.THUMB, rotation=F("media__rotation"))
-        pictures, made = {}, dict(thumbs.values_list("media_id", "file"))
+        made = dict(thumbs.values_list("media_id", "file"))
+        files: dict[str, str] = {}
+        pictures = {}
         for done, one in enumerate(media):
-            preview = _preview_add(package, one, made.get(one.id))
-            pictures[one.id] = {"original": files.get(str(one.file)), "preview": preview}
+            name = str(one.file)
+            if name and name not in files and _file_add(package, name, entry := _original_entry(one)):
+                files[name] = entry
+            pictures[one.id] = {"original": files.get(name), "preview": _preview_add(package, one, made.get(one.id))}
             progress(done / len(media))
+        for number, name in enumerate(sorted(stored_names - files.keys())):
+            if _file_add(package, name, entry := f"data/files/{number}"):
+                files[name] = entry
         for name, page in pages_of(patient, pictures):
             package.writestr(name, page)
         details = {"patient_id": str(patient.id), "users": users, "files": files}

@@ -44,6 +44,8 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
     """The file appears complete and readable by its owner alone, or not at all."""
     if not path.parent.is_dir():
         raise AppError(f"There is no folder {path.parent}.")
+    if path.is_dir():
+        raise AppError(f"{path} is a folder. Name the file to write, such as {path / 'rememberme.zip'}.")
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
     try:
         with os.fdopen(descriptor, "w+b") as file:

@@ -25,5 +25,5 @@ def what_remains(patient: Patient, person: Person | None) -> list[str]:
         text = _("Posts on the Facebook Page: %(count)s. They are taken down within minutes if it is still connected.")
         remains.append(text % {"count": posts})
     if person:
-        remains.append(_("Their name or face in other people’s stories and photos."))
+        remains.append(_("Their name or face in other people’s stories, photos and calendars."))
     return remains

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from apps.archive.preparing import exports_discard
 from apps.core.jobs import job_enqueue
 from apps.events.models import Sighting
 from apps.ingestion.models import Change, TrackDay, Visit
@@ -17,6 +18,8 @@ DETECTION_WAIT_S = 120
 
 @transaction.atomic
 def retention_set(*, patient: Patient, days: int | None) -> None:
+    if days and days != patient.keep_fixes_days:
+        exports_discard(patient_id=patient.id)
     patient.keep_fixes_days = days
     patient.save(update_fields=["keep_fixes_days"])
     job_enqueue("archive.expire_fixes", patient_id=patient.id)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
-from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
 from apps.archive.models import BackupSchedule
@@ -48,7 +48,8 @@ def _workers() -> Check:
         return Check(
             _("Background work"), False, _("A worker has stopped. Restart RememberMe; nothing is lost meanwhile.")
         )
-    return Check(_("Background work"), True, _("Running. Jobs in hand: %(count)s.") % {"count": waiting})
+    text = _("Running. Jobs in hand: %(count)s.") % {"count": waiting} if waiting else _("Running, and up to date.")
+    return Check(_("Background work"), True, text)
 
 
 def _disk() -> Check:
@@ -70,5 +71,5 @@ def _backups() -> Check:
         text = _("None yet. The first is made within an hour of adding someone.")
     else:
         is_well = timezone.now() - newest.made_at < 2 * EVERY
-        text = _("The last was made and verified %(age)s ago.") % {"age": timesince(newest.made_at)}
+        text = _("The last was made and verified %(ago)s.") % {"ago": naturaltime(newest.made_at)}
     return Check(_("Backups"), is_well, text, "archive:backups")

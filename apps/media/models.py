@@ -68,6 +68,7 @@ class Media(PatientRow):
             models.Index(fields=["patient", "start"]),
             models.Index(fields=["patient", "detected_start"]),
             models.Index(fields=["patient", "start"], condition=models.Q(is_prepared=False), name="unprepared_media"),
+            models.Index(fields=["patient"], condition=~models.Q(title=""), name="captioned_media"),
         ]
 
     @property

@@ -19,6 +19,7 @@ from apps.archive.erasure import patient_erase
 from apps.archive.export import archive_write
 from apps.archive.models import Export, Transfer
 from apps.archive.open_formats import track_write
+from apps.archive.pages import pages_of
 from apps.archive.preparing import export_request, exports_discard
 from apps.archive.transfer import archive_import
 from apps.core.errors import AppError
@@ -69,6 +70,14 @@ def test_an_archive_in_the_making_starts_again_after_a_deletion(patient):
     begun = Export.objects.get()
     exports_discard(patient_id=patient.id)
     assert Export.objects.get() != begun
+
+
+def test_a_picture_of_someone_who_is_never_shown_is_folded_away(patient):
+    media = media_store(patient=patient, file=photo(), name="a.jpg")[0]
+    make_event(patient, NOON, media=[media])
+    assert "Kept private" not in dict(pages_of(patient, {}))[f"{NOON.year}.html"]
+    media.people.add(make_person(patient, "Hidden", visibility="never"))
+    assert "Kept private" in dict(pages_of(patient, {}))[f"{NOON.year}.html"]
 
 
 def test_the_track_reads_back_exactly(patient):
@@ -146,8 +155,8 @@ def test_the_pages_make_an_archive_and_take_one_in(patient, as_carer, as_admin, 
     run_until_idle(patient.id)
     data = as_carer.get(reverse("archive:export", args=[patient.id, Export.objects.get().id])).getvalue()
     patient_erase(patient=patient)
-    for content in (b"rubbish", data):
+    for content, problems in ((b"rubbish", [True]), (data, [])):
         as_admin.post(reverse("archive:backups"), {"action": "take_in", "file": SimpleUploadedFile("a.zip", content)})
         assert run_next("bulk")
-    assert "damaged" in Transfer.objects.get().problem
+        assert ["damaged" in transfer.problem for transfer in Transfer.objects.all()] == problems
     assert list(admin.patients.all()) == [patient]

@@ -33,11 +33,12 @@ def column(*cells):
         CLEAN.replace("time", "Time (UTC)").replace("Z", ""),
         CLEAN.replace("time", "Time (GMT+1)").replace("Z", "").replace("T18", " 19"),
         CLEAN.replace("time", "date,time").replace("2024-05-29T", "29/05/2024,"),
+        CLEAN.replace("time", "date,time").replace("2024-05-29T", "45441,"),
         CLEAN.replace(",-9.14", ",W 9.14"),
         CLEAN.replace("lat,lon", "LATITUDE,N/S,LONGITUDE,E/W").replace(",-", ",N,").replace("\n2", ",W\n2").rstrip()
         + ",W",
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_table_as_people_save_it_gives_the_same_fixes(content):
     reading, fixes = read(content)

@@ -62,6 +62,8 @@ def test_gps_time_corrects_a_camera_left_on_home_time_unless_the_clocks_are_far_
         ("2000:01:01 00:13:00", None),
         ("2999:01:02 10:00:00", None),
         ("01/02/2024 10:00", None),
+        ("22/01/2024 10:00", "2024-01-22T10:00:00+00:00"),
+        ("1.22.2024 10:00", "2024-01-22T10:00:00+00:00"),
     ],
 )
 def test_odd_dates_are_repaired_only_if_certain(written, expected):

@@ -23,7 +23,7 @@ from apps.patients.models import Patient, Person
 
 class RetentionForm(forms.Form):
     days = forms.TypedChoiceField(
-        label=gettext_lazy("Keep raw positions"),
+        label=gettext_lazy("Keep the phone’s positions"),
         choices=[
             ("", gettext_lazy("Always")),
             (365, gettext_lazy("For a year")),

@@ -78,6 +78,7 @@ def backups(request: Request) -> HttpResponse:
         transfer = Transfer(carer=request.user)
         transfer.file.save(f"transfers/{transfer.id}.zip", request.FILES["file"], save=False)  # type: ignore[arg-type]
         with transaction.atomic():
+            Transfer.objects.exclude(problem="").delete()
             transfer.save()
             job_enqueue("archive.take_in", key=str(transfer.id))
     else:

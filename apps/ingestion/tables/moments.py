@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -146,6 +146,8 @@ def _full_year(year: int) -> int:
 
 
 def _named_date(text: str) -> date | None:
+    if re.fullmatch(r"[3-6]\d{4}", text):  # A spreadsheet's count of days, beside a column of clock times.
+        return _EPOCH + timedelta(int(text) - _SERIAL_OF_EPOCH)
     if not re.search(r"\d.*\d", text):
         return None
     from dateutil import parser  # Slow to import, and most dates are digits.

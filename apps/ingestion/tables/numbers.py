@@ -31,7 +31,7 @@ def decimal_mark(texts: Any) -> str | None:
     return max(votes, key=lambda mark: votes[mark]) if any(votes.values()) else None
 
 
-def plain_numbers(texts: Any) -> Floats | None:
+def _plain_numbers(texts: Any) -> Floats | None:
     """The numbers, if every cell is empty or written as programs write them."""
     filled = pc.if_else(pc.equal(texts, ""), None, texts)
     try:
@@ -42,11 +42,15 @@ def plain_numbers(texts: Any) -> Floats | None:
 
 
 def numbers_of(texts: Any, mark: str) -> Floats:
-    thousands = "," if mark == "." else r"\."
-    grouped = pc.match_substring_regex(texts, rf"^\D*[1-9]\d{{0,2}}({thousands}\d{{3}})+([{mark}]\d+)?\D*$")
-    if pc.any(grouped).as_py():
-        texts = pc.if_else(grouped, pc.replace_substring(texts, thousands[-1], ""), texts)
+    thousands = "," if mark == "." else "."
+    if mark == "." and (values := _plain_numbers(texts)) is not None:
+        return values
+    if pc.any(pc.match_substring(texts, thousands)).as_py():
+        grouped = pc.match_substring_regex(texts, rf"^\D*[1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{mark}]\d+)?\D*$")
+        texts = pc.if_else(grouped, pc.replace_substring(texts, thousands, ""), texts)
     texts = pc.replace_substring(texts, ",", ".")
+    if (values := _plain_numbers(texts)) is not None:
+        return values
     is_plain = pc.match_substring_regex(texts, _PLAIN)
     values = pc.if_else(is_plain, texts, None).cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
     others = np.flatnonzero(pc.and_not(pc.not_equal(texts, ""), is_plain).to_numpy(zero_copy_only=False))

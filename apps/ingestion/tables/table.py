@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 
 from apps.core.errors import AppError
 from apps.core.geo import Floats
+from apps.ingestion.readers.walk import DAMAGE
 from apps.ingestion.tables.cells import Cells, csv_cells, workbook_cells
 from apps.ingestion.tables.headers import Wanted
 from apps.ingestion.tables.moments import Moments, days_and_months, moments_of
-from apps.ingestion.tables.numbers import decimal_mark, numbers_of, plain_numbers
+from apps.ingestion.tables.numbers import decimal_mark, numbers_of
 
 BLOCK_BYTES = 4 << 20
 _SAMPLE_ROWS = 2000  # of each block
@@ -57,10 +58,7 @@ class Table:
         if name not in self:
             return np.full(len(self), np.nan)
         texts = self.columns[name]
-        mark = decimal_mark(texts) or self._unproven_mark(name)
-        values = plain_numbers(texts) if mark == "." else None
-        if values is None:
-            values = numbers_of(texts, mark)
+        values = numbers_of(texts, decimal_mark(texts) or self._unproven_mark(name))
         values[np.isinf(values) | self.overfull] = np.nan
         return values
 
@@ -80,7 +78,7 @@ class Table:
 
     def _unproven_mark(self, name: str) -> str:
         """For rows that do not show their decimal mark: what the rest of the column shows, else the other columns."""
-        if pc.all(pc.ascii_is_decimal(self.columns[name])).as_py() or not _any_matches(self.columns[name], "[.,]"):
+        if not pc.any(pc.match_substring_regex(self.columns[name], "[.,]")).as_py():
             return "."
         columns = self._whole.sample if self._whole else self.columns
         return decimal_mark(columns[name]) or _commoner_mark(columns)
@@ -105,12 +103,8 @@ class _WholeFile:
         return self._dates[names]
 
     def _readable(self) -> Iterator[Table]:
-        with suppress(AppError, EOFError):  # The rows before the damage are kept, and the main pass reports it.
+        with suppress(AppError, *DAMAGE):  # The rows before the damage are kept, and the main pass reports it.
             yield from _tables(self._read(), None)
-
-
-def _any_matches(texts: Any, pattern: str) -> bool:
-    return bool(pc.any(pc.match_substring_regex(texts, pattern)).as_py())
 
 
 def _thinned(texts: Any) -> Any:

@@ -17,6 +17,7 @@ _WRITTEN_TIME = re.compile(
     r" ?(?P<half>[AP]M)? ?(?P<offset>Z|UTC|[+-]\d\d:?\d\d)?|[: ]*)",
     re.IGNORECASE | re.ASCII,
 )
+_YEAR_LAST = re.compile(r"^(\d\d?)[-:/.](\d\d?)[-:/.](\d{4})(?!\d)", re.ASCII)
 _QUARTER_HOUR_S = 900
 _GPS_LAG_S = 300  # A GPS time further than this from a whole offset is a stale fix or a wrong clock.
 
@@ -68,9 +69,9 @@ def is_believable(value: datetime) -> bool:
 
 
 def read_clock(text: object, offset: object = None) -> Clock | None:
-    """A year-first time however it is punctuated. Anything impossible or in doubt is no reading."""
+    """A time however it is punctuated. Anything impossible or in doubt is no reading."""
     written = f"{text}".strip("\0 \t\r\n").split("\0")[0]
-    match = _WRITTEN_TIME.fullmatch(written)
+    match = _WRITTEN_TIME.fullmatch(_YEAR_LAST.sub(_year_first, written))
     if not match or (written.isdigit() and len(written) != 8):
         return None
     hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))
@@ -93,6 +94,12 @@ def read_clock(text: object, offset: object = None) -> Clock | None:
         shift = timedelta(hours=int(parts[2]), minutes=int(parts[3])) * (-1 if parts[1] == "-" else 1)
         return Clock(value.replace(tzinfo=timezone(shift)), "offset")
     return Clock(value, "local")
+
+
+def _year_first(written: re.Match[str]) -> str:
+    """Nothing, where the day and the month could be either way round."""
+    month, day = sorted(map(int, written.group(1, 2)))
+    return f"{written[3]}-{month}-{day}" if day > 12 or day == month else "?"
 
 
 def with_offset_from(local: Clock, utc: datetime, source: Source) -> Clock | None:
