@@ -31,8 +31,8 @@ SAME_EPISODE = timedelta(hours=1)
 LONGEST_OUTING = timedelta(hours=12)
 MARGIN = timedelta(minutes=10)
 USUAL_LAPS_WITHIN_M = 300
-# No walk becomes unusual this soon after leaving, so someone seen at home since can be watched less often.
-SEEN_AT_HOME_WITHIN = timedelta(minutes=3)
+# Longer than a resting phone's stay lags behind, and shorter than a walk takes to become unusual.
+SEEN_AT_HOME_WITHIN = timedelta(minutes=6)
 AT_HOME_EVERY_S = 600
 
 
