@@ -80,7 +80,7 @@ def action_undo(*, patient: Patient, action_id: UUID) -> None:
 def _typed_place_forget(patient: Patient, place_id: str) -> None:
     """A place that was only ever typed goes with the last claim that leads to it, unless more was said of it."""
     live = Claim.objects.filter(patient=patient, withdrawn_at=None)
-    about = list(live.filter(place=place_id, place__lat=None))
+    about = list(live.filter(place=UUID(place_id), place__lat=None))
     is_only_named = about and all(claim.kind == ClaimKind.NAME for claim in about)
     if is_only_named and not live.filter(kind__in=(ClaimKind.PLACE, ClaimKind.MERGE), value__id=place_id).exists():
         claims_withdraw(claims=about)

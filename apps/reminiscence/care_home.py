@@ -54,12 +54,12 @@ def gatherings(residents: QuerySet[Patient], first: date, last: date) -> list[Ga
     plans = planned.exclude(visitor__has_died=True).values("group", "title", "day", "time", "weekly")
     days = [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
     found: dict[tuple[UUID, date], Gathering] = {}
-    for plan in plans.annotate(count=Count("id"), name=Min("patient__name"), guest=Min("visitor__name")).order_by():
+    for plan in plans.annotate(count=Count("id"), who=Min("patient__name"), guest=Min("visitor__name")).order_by():
         activity = Activity(group=plan["group"], title=plan["title"], visitor=Person(name=plan["guest"]))
         activity.day, activity.time, activity.weekly = plan["day"], plan["time"], plan["weekly"]
         for day in filter(activity.is_on, days):
             key = activity.group, day
-            found.setdefault(key, Gathering(activity, day, plan["name"], came.get(key, 0))).planned += plan["count"]
+            found.setdefault(key, Gathering(activity, day, plan["who"], came.get(key, 0))).planned += plan["count"]
     return sorted(found.values(), key=lambda one: (one.day, str(one.activity.time), one.activity.name))
 
 
