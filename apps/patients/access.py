@@ -39,6 +39,7 @@ class Request(HttpRequest):
     patient: Patient
     link: Link
     frame: str
+    is_carer: bool
     is_refused: bool
 
 
@@ -138,9 +139,12 @@ def settings_view(view: View) -> View:
 
     @wraps(view)
     def guarded(request: Request, patient_id: UUID, **kwargs: Any) -> HttpResponseBase:
-        patients = Patient.objects.all() if request.user.is_admin else patients_of(request.user)
-        patient = get_object_or_404(patients, id=patient_id)
-        request.frame = "carer.html" if patients_of(request.user).contains(patient) else "admin.html"
+        patient = patients_of(request.user).filter(id=patient_id).first()
+        request.is_carer = patient is not None
+        request.frame = "carer.html" if request.is_carer else "admin.html"
+        if not (request.is_carer or request.user.is_admin):
+            raise Http404
+        patient = patient or get_object_or_404(Patient, id=patient_id)
         return _for_patient(request, patient, view, patient, **kwargs)
 
     return _open_to("settings", login_required(cast(View, guarded)))

@@ -100,6 +100,7 @@ _DEEDS = [
     (_("Became a carer"), "patients:invitation"),
     (_("Added a carer"), "patients:staff_edit"),
     (_("Removed a carer"), "patients:staff_edit/remove"),
+    (_("Made a link that sets a carer’s password"), "patients:staff_edit/reset"),
     (_("Added a phone"), "ingestion:devices"),
     (_("Disconnected a phone"), "ingestion:device_revoke"),
     (_("Added files"), "ingestion:imports ingestion:upload_end api:imports"),

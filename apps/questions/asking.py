@@ -76,10 +76,12 @@ def question_beyond_budget(person: Person) -> Any:
 
 def _misplaced_drop(person: Person) -> None:
     """A link is often made before anyone says that its holder lives far away. They get that budget back."""
-    recent = Ask.objects.filter(person=person, question__event__start__gt=timezone.now() - RECENT_FOR)
-    if person.lives_nearby or recent.filter(knew=True).exists():
+    if person.lives_nearby:
         return
-    if misplaced := list(recent.filter(knew=None).exclude(question__event__people=person).values_list("id", flat=True)):
+    recent = Ask.objects.filter(person=person, question__event__start__gt=timezone.now() - RECENT_FOR)
+    missed = list(recent.exclude(question__event__people=person).values_list("id", "knew"))
+    # Someone who hears everything by telephone has shown it by answering.
+    if not any(knew for _id, knew in missed) and (misplaced := [one for one, knew in missed if knew is None]):
         Ask.objects.filter(id__in=misplaced).delete()
 
 

@@ -51,3 +51,5 @@ def test_an_admin_who_lets_themselves_into_a_diary_is_in_its_trail(patient, as_c
     as_admin.post(page, {"action": "save", "patients": [patient.id], **unchanged})
     as_admin.post(page, {"action": "save", **unchanged})
     assert lines(as_carer, patient) == [(admin.name, deed, admin.name) for deed in ("Added a carer", "Removed a carer")]
+    as_admin.post(reverse("patients:staff_edit", args=[patient.carers.get().id]), {"action": "reset"})
+    assert lines(as_carer, patient)[-1] == (admin.name, "Made a link that sets a carer’s password", "Clara")

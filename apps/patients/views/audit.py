@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from apps.patients.access import Request, patients_of, settings_view
+from apps.patients.access import Request, settings_view
 from apps.patients.audit_words import words_for
 from apps.patients.models import AuditEntry, Patient, Purpose
 
@@ -41,7 +41,7 @@ def audit(request: Request, patient: Patient) -> HttpResponse:
         entries = entries.filter(actor=who)
     page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
     # An admin who is not their carer reads who did what, but nothing out of the diary.
-    named = _subjects(patient, list(page)) if patients_of(request.user).contains(patient) else {}
+    named = _subjects(patient, list(page)) if request.is_carer else {}
     context = {"page": page, "lines": [_line(one, named) for one in page], "only_changes": only_changes, "who": who}
     return render(request, "patients/audit.html", context)
 

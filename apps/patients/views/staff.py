@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from apps.core.errors import AppError
 from apps.core.forms import posted
 from apps.patients import accounts
-from apps.patients.access import Request, admin_view
+from apps.patients.access import Request, admin_view, patients_of
+from apps.patients.audit import audit_access_change
 from apps.patients.forms.accounts import StaffForm
 from apps.patients.models import Invitation, Patient, Person, User
 
@@ -57,6 +58,9 @@ def staff_invitation(request: Request, invitation_id: UUID) -> HttpResponse:
 def staff_edit(request: Request, user_id: UUID) -> HttpResponse:
     user = get_object_or_404(User, id=user_id, is_active=True)
     if posted(request, "reset"):
+        # Whoever holds that link can sign in as them.
+        reset = {"carer": user.name, "action": "reset"}
+        audit_access_change(by=request.user, route="patients:staff_edit", patients=patients_of(user), **reset)
         return redirect("patients:staff_invitation", accounts.password_reset_invite(user=user).id)
     initial = {"name": user.name, "units": user.units, "patients": user.patients.all(), "is_admin": user.is_admin}
     form = StaffForm(posted(request, "save"), initial=initial)
