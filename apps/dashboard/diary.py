@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery, UUIDField
+from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery, UUIDField
 from django.utils import timezone
 
 from apps.core.dates import Precision
@@ -21,6 +21,7 @@ from apps.patients.models import Patient
 
 DAY = timedelta(days=1)
 DAY_MINUTES = 1440
+MEMORY_AGE = timedelta(days=365)
 DATED = (Precision.TIME, Precision.DAY)
 NEWEST_FIRST = (F("start").desc(nulls_last=True), "id")
 PLACE_FIELDS = ("place__name", "place__type", "place__guess_name", "place__guess_type")
@@ -149,8 +150,10 @@ def days_at_a_glance(patient: Patient, first: date, last: date) -> list[Day]:
 
 
 def latest_date(patient: Patient, before: datetime | None = None) -> date | None:
-    """The last day on which the diary holds anything."""
+    """The last day on which the diary holds anything. Unless it looks back, an old memory is not the latest news."""
     dated = Event.objects.active().filter(patient=patient, precision__in=DATED, start__lt=before or timezone.now())
+    if before is None:
+        dated = dated.filter(Q(detected_start__isnull=False) | Q(start__gte=timezone.now() - MEMORY_AGE))
     event = dated.order_by("-start").only("start", "end", "zone").first()
     if event is None:
         return None

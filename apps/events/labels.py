@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -125,6 +126,14 @@ def event_hours(event: Event) -> str:
 
 def event_date(event: Event) -> str:
     return event.when.text(event.zone) or _("Date not known")
+
+
+def event_when(event: Event) -> str:
+    """Short enough for one line of a list on a phone."""
+    if not (event.start and (hours := event_hours(event))):
+        return capfirst(event_date(event))
+    start = local(event, event.start)
+    return f"{format_date(start, 'D j M' if start.year == timezone.now().year else 'D j M Y')} · {hours}"
 
 
 def event_day(event: Event) -> date | None:

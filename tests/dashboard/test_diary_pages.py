@@ -7,11 +7,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from apps.core.dates import when_parse
 from apps.core.fixes import Fixes
 from apps.core.models import Job, Site
 from apps.dashboard.algorithms.route import route_lines
 from apps.dashboard.diary import days_at_a_glance
-from apps.events.edits import event_rename, events_merge
+from apps.events.edits import event_add, event_rename, events_merge
 from apps.events.labels import event_title
 from apps.ingestion.models import Exchange, Import
 from apps.ingestion.tracks import track_store
@@ -190,3 +191,9 @@ def test_a_phone_that_stayed_at_home_is_not_taken_for_the_person(as_carer, patie
     make_event(patient, NOON - 15 * HOUR, 30 * 60, make_place(patient, detected_home=True), detected_background=True)
     assert "went out without it" in as_carer.get(url(patient, "day", NOON.date())).text
     assert "went out without it" not in as_carer.get(url(patient, "day", (NOON + 24 * HOUR).date())).text
+
+
+def test_a_wedding_day_does_not_become_the_latest_week(as_carer, patient):
+    event_add(by=by_carer(patient), patient=patient, when=when_parse("15 June 1968"), title="Wedding")
+    page = as_carer.get(url(patient, "overview")).text
+    assert ("Where to begin" in page, "The latest days" in page) == (True, False)

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from apps.dashboard.setup.forms import PositionField
+from apps.dashboard.setup.residents import residents_import
 from apps.patients.consent import consents
 from apps.patients.models import Patient, Person
 from apps.reminiscence.telling import called
@@ -83,3 +84,9 @@ def test_commands_fail_with_one_clear_line(db):
         call_command("add_patient", "Rosa", timezone="Mars", consent_by="Rosa")
     with pytest.raises(CommandError, match="No patient has the id"):
         call_command("add_screen", patient="nonsense")
+
+
+def test_a_surname_is_never_dropped_and_an_empty_room_is_nobody(db):
+    data = b"Name,Surname\nAli,Li\nMartin,Martin\nAnn Lee,Lee\nVacant,\n"
+    added = residents_import(data=data, timezone="UTC", carer=None).added
+    assert [one.name for one in added] == ["Ali Li", "Martin Martin", "Ann Lee"]

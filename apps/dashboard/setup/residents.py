@@ -26,6 +26,8 @@ COLUMNS = {
     "unit": ["floor", "wing", "ward", "house", "unidade"],
     "language": ["idioma", "lingua"],
 }
+# What a list of rooms says of one with no resident.
+NOBODY = {"vacant", "empty", "vago", "livre"}
 LANGUAGES = {"en": "en-gb", "en-": "en-gb", "eng": "en-gb", "ing": "en-gb", "pt": "pt", "pt-": "pt", "por": "pt"}
 
 
@@ -52,8 +54,8 @@ def residents_import(*, data: bytes, timezone: str, carer: User | None) -> Repor
     units = {plain(unit): unit for unit in Patient.objects.values_list("unit", flat=True)}
     report, problems = Report(), []
     for line, first, surname, born, unit, language in zip(table.lines, *map(table.texts, COLUMNS), strict=True):
-        name = first if plain(first).endswith(plain(surname)) else f"{first} {surname}"
-        if not any(map(str.isalnum, name + born + unit)):
+        name = first if plain(first).endswith(f" {plain(surname)}") else f"{first} {surname}".strip()
+        if plain(name) in NOBODY or not any(map(str.isalnum, name + born + unit)):
             continue
         # Staff are assigned by unit, so "elm" must be the same one as "Elm".
         unit = units.setdefault(plain(unit).rstrip("."), unit.rstrip(".")[:60])
