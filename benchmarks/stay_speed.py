@@ -39,7 +39,10 @@ def stays(peer: str, path: Path) -> None:
             seconds[name] = float(measure(peer, PEERS, name, path).output.split()[-1])
         speeds = ", ".join(f"{name} {1 / taken_s:.1f}" for name, taken_s in seconds.items())
         print(f"A fix every {interval_s} s, in millions a second: {speeds}", flush=True)
-    ours_s, theirs_s = measure(*OURS, "stays", path).cpu_s, measure(peer, PEERS, "trackintel", path).cpu_s
+    ours_s, theirs_s = (
+        measure(*OURS, "stays", path, data_dir=str(path.parent)).cpu_s,
+        measure(peer, PEERS, "trackintel", path).cpu_s,
+    )
     print(f"Whole process: {ours_s:.2f} s, trackintel {theirs_s:.1f} s, {theirs_s / ours_s:.1f} times")
 
 

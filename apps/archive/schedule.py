@@ -13,7 +13,7 @@ from filelock import FileLock
 from apps.archive.backup import POOL, backup_write
 from apps.archive.models import BackupSchedule
 from apps.archive.packages import MANIFEST
-from apps.patients.models import Patient
+from apps.patients.models import Patient, User
 
 EVERY = timedelta(days=1)
 KEPT_FOR = timedelta(days=30)
@@ -50,7 +50,10 @@ def backup_make(reason: str) -> Path:
 def backup_if_due() -> None:
     newest = next(iter(backups()), None)
     is_due = newest is None or timezone.now() - newest.made_at >= EVERY
-    if is_due and BackupSchedule.load().is_on and Patient.objects.filter(is_demo=False).exists():
+    # After the last diary is erased, backups go on so that those which hold it age out. A new installation leaves
+    # alone the backups that it finds, which may be waiting to be restored.
+    has_begun = newest is not None and User.objects.filter(created_at__lt=newest.made_at).exists()
+    if is_due and BackupSchedule.load().is_on and (has_begun or Patient.objects.filter(is_demo=False).exists()):
         backup_make("daily")
         backups_prune()
 

@@ -117,7 +117,6 @@ def test_migrating_first_backs_up_and_that_older_backup_restores(patient):
 
 def test_daily_backups_thin_out_and_forget_erased_files(patient, settings):
     plant(patient)
-    make_patient("Stays")
     start = timezone.now()
     for day in (0, 0.5, 1, *range(5, 45, 5)):
         with time_machine.travel(start + timedelta(days=day, minutes=day)):
