@@ -26,3 +26,8 @@ urlpatterns = [
     path("", include("apps.archive.urls")),
     path("", include("apps.dashboard.urls")),
 ]
+
+handler400 = "apps.patients.views.errors.bad_request"
+handler403 = "apps.patients.views.errors.forbidden"
+handler404 = "apps.patients.views.errors.not_found"
+handler500 = "apps.patients.views.errors.server_error"

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from typing import Any
 
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import DatabaseError, connection
@@ -22,6 +23,7 @@ class Unavailable(Error):
 
 def admitting_channel(is_known: SenderCheck) -> type[HTTPChannel]:
     class Parser(HTTPRequestParser):
+        error: Any
         is_checked = False
 
         def received(self, data: bytes) -> int:
@@ -30,7 +32,7 @@ def admitting_channel(is_known: SenderCheck) -> type[HTTPChannel]:
             if is_large and not (self.is_checked or self.error):
                 self.is_checked = True
                 if refusal := _refusal(self, is_known):
-                    self.error, self.completed = refusal, True  # type: ignore[assignment]
+                    self.error, self.completed = refusal, True
             return consumed
 
     class Channel(HTTPChannel):

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import BooleanField, Expression, F, Field, Func, Model, Q
 
-Sql = tuple[str, list[Any]]
+Sql = tuple[str, tuple[Any, ...]]
 
 
 class Blank(Expression):
@@ -18,7 +18,7 @@ class Blank(Expression):
         self.name = name
 
     def as_sql(self, compiler: Any, connection: Any) -> Sql:
-        return "%s", [self]
+        return "%s", (self,)
 
 
 class Prepared(Func):
@@ -33,15 +33,15 @@ class Prepared(Func):
     def as_sql(self, compiler: Any, connection: Any, *args: Any, **kwargs: Any) -> Sql:
         matching, params = _compiled(*self.statement)
         row_id, _none = compiler.compile(self.source_expressions[0])
-        filled = [
+        filled = tuple(
             one.output_field.get_db_prep_value(self.values[one.name], connection) if isinstance(one, Blank) else one
             for one in params
-        ]
+        )
         # The inner SELECT keeps its aliases from shadowing the row's. Both databases flatten it into a look-up by key.
         return f"EXISTS (SELECT 1 FROM ({matching}) AS matching WHERE matching.id = {row_id})", filled
 
 
 @cache
-def _compiled(model: type[Model], condition: Callable[[Any], Q], case: Any) -> tuple[str, tuple[Any, ...]]:
+def _compiled(model: type[Model], condition: Callable[[Any], Q], case: Any) -> Sql:
     rows = model._default_manager.filter(condition(case)).order_by().values("id")
     return rows.query.get_compiler(connection=connection).as_sql()

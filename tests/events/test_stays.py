@@ -229,3 +229,15 @@ def test_weeks_without_leaving_are_cut_so_that_a_new_fix_need_not_read_them_all(
     near = detect_around(fixes.between, (fixes.time_s[0], last_s), (last_s, last_s), Settings())
     assert len(near.fixes) < len(fixes) / 4
     assert [s for s in near.stops if s.start_s >= near.start_s] == [s for s in stays if s.start_s >= near.start_s]
+
+
+def test_a_week_from_long_ago_does_not_read_the_years_that_came_after_the_gap():
+    life = Itinerary()
+    for _ in range(700):
+        life.stay(1320).go(900, 0, 1).stay(90).go(0, 0, 1)
+    whole = life.fixes(900)
+    fixes = Fixes.join([whole[: 7 * 96], whole[400 * 96 :]])
+    first_s, last_s = fixes.time_s[[0, -1]]
+    near = detect_around(fixes.between, (first_s, last_s), (first_s, first_s + 7 * 86400), Settings())
+    assert len(near.fixes) < 80 * 96
+    assert [s for s in near.stops if s.end_s <= near.end_s] == [s for s in detect_stops(fixes) if s.end_s <= near.end_s]

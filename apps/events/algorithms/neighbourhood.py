@@ -16,6 +16,9 @@ from apps.events.algorithms.track import TICK_S, changes
 REACH_S = 12 * 3600
 REACH_POINTS = 24
 FIRST_MARGIN_S = 3 * 86400
+LONGEST_STEP_S = 60 * 86400
+
+Load = Callable[[float, float], Fixes]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,7 @@ class Neighbourhood:
 
 
 def detect_around(
-    load: Callable[[float, float], Fixes],
+    load: Load,
     history_s: tuple[float, float],
     changed_s: tuple[float, float],
     settings: Settings,
@@ -42,9 +45,8 @@ def detect_around(
 
     No stay is bridged across a cut, such as a pause that someone asked for.
     """
-    before_s = after_s = FIRST_MARGIN_S
+    from_s, to_s, step_s = changed_s[0] - FIRST_MARGIN_S, changed_s[1] + FIRST_MARGIN_S, 2 * FIRST_MARGIN_S
     while True:
-        from_s, to_s = changed_s[0] - before_s, changed_s[1] + after_s
         fixes = load(from_s, to_s)
         stops = _stops_between(fixes, settings, cuts_s)
         stays = [stop for stop in stops if settings.accepts(stop) and not stop.errand]
@@ -57,8 +59,21 @@ def detect_around(
         lacks_after = end_s == np.inf and to_s < history_s[1]
         if not lacks_before and not lacks_after:
             return Neighbourhood(start_s, end_s, stops, fixes)
-        before_s *= 3 if lacks_before else 1
-        after_s *= 3 if lacks_after else 1
+        if lacks_before:
+            from_s = _past_more_fixes(load, from_s, -step_s, history_s)
+        if lacks_after:
+            to_s = _past_more_fixes(load, to_s, step_s, history_s)
+        step_s *= 3
+
+
+def _past_more_fixes(load: Load, edge_s: float, step_s: float, history_s: tuple[float, float]) -> float:
+    """Steps are kept short, or the one that crosses years of nothing would take in years of fixes."""
+    while True:
+        step_s = min(max(step_s, -LONGEST_STEP_S), LONGEST_STEP_S)
+        left_s, edge_s = edge_s, edge_s + step_s
+        if not history_s[0] < edge_s < history_s[1] or len(load(*sorted((left_s, edge_s)))):
+            return edge_s
+        step_s *= 3
 
 
 def _stops_between(fixes: Fixes, settings: Settings, cuts_s: Sequence[float]) -> list[Stay]:

@@ -21,6 +21,7 @@ from apps.ingestion.live.protocols import PROTOCOLS
 from apps.ingestion.live.protocols.base import Message
 from apps.ingestion.models import Device
 from apps.patients.access import device_view
+from apps.patients.problems import link_closed
 
 MAX_MESSAGE_BYTES = 4 * 2**20
 MESSAGES_A_MINUTE = 60_000
@@ -68,7 +69,7 @@ def photos(request: HttpRequest, device_secret: str = "") -> HttpResponse:
     device = device_of(request, Device.Kind.PHOTOS, device_secret)
     as_page = bool(device_secret) and "text/html" in request.headers.get("Accept", "")
     if device is None:
-        return render(request, "patients/link_closed.html", status=404) if as_page else unknown_device()
+        return link_closed(request) if as_page else unknown_device()
     with translation.override(device.patient.language):
         if request.method not in ("POST", "PUT"):
             if not as_page:
