@@ -14,7 +14,7 @@ from apps.questions.gaps import questions_make
 from apps.questions.kinds import Reply
 from apps.questions.models import Ask
 from tests.factories import by_carer, make_event, make_media_row, make_person, make_place
-from tests.questions.diary import fresh, outing, question_of
+from tests.questions.diary import days_ago, fresh, outing, question_of
 
 
 @pytest.fixture
@@ -150,3 +150,10 @@ def test_words_that_name_a_hidden_person_stay_from_the_family_though_nobody_tagg
     assert client.get(url("feed")).content.count(b"Zulmira") >= 2
     visibility_set(by=by_carer(patient), subject=make_person(patient, "Zulmira"), level="never")
     assert b"Zulmira" not in client.get(url("feed")).content
+
+
+def test_the_feed_pages_through_every_event_once(patient, client, url, monkeypatch):
+    monkeypatch.setattr("apps.friendsourcing.views.family.PAGE_SIZE", 2)
+    events = [make_event(patient, days_ago(days), shared=True) for days in (1, 2, 3)]
+    pages = [client.get(url("feed"), {"page": number}).context["page"] for number in ("x", "2", "9")]
+    assert [(list(page), page.has_next()) for page in pages] == [(events[:2], True), *[(events[2:], False)] * 2]

@@ -117,3 +117,11 @@ def test_a_relative_becomes_a_carer_of_one_resident(as_admin):
 def test_the_site_always_keeps_an_admin(admin, form):
     assert signed_in(admin).post(reverse("patients:staff_edit", args=[admin.id]), form).status_code == 400
     assert User.objects.get().is_admin
+
+
+def test_a_screens_code_is_shown_until_it_is_paired_and_then_on_request(patient, as_carer):
+    page = reverse("patients:screens", args=[patient.id])
+    (screen,) = as_carer.post(page, follow=True).context["screens"]
+    Client().get(screen["path"])
+    assert screen["url"] not in as_carer.get(page).text
+    assert screen["url"] in as_carer.get(page, {"code": screen["link"].id}).text

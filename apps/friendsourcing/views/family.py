@@ -3,7 +3,6 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from apps.core.errors import AppError
 from apps.core.forms import posted
+from apps.core.paging import uncounted_page
 from apps.friendsourcing import offers
 from apps.friendsourcing.feed import comment_add, posts_of, shared_events
 from apps.friendsourcing.forms import LinkForm, MemoryForm, PicturesForm, PreferencesForm
@@ -35,7 +35,7 @@ OFFER_FORMS = {"pictures": PicturesForm, "memory": MemoryForm, "link": LinkForm}
 @relative_view
 def feed(request: Request, link: Link) -> HttpResponse:
     audience = Audience.of_link(link)
-    page = Paginator(shared_events(audience), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = uncounted_page(shared_events(audience), PAGE_SIZE, request.GET.get("page", ""))
     return render(request, "friendsourcing/feed.html", {"page": page, "posts": posts_of(list(page), audience)})
 
 

@@ -3,13 +3,13 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.apps import apps
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from apps.core.paging import uncounted_page
 from apps.patients.access import Request, settings_view
 from apps.patients.audit_words import words_for
 from apps.patients.models import AuditEntry, Patient, Purpose
@@ -39,7 +39,7 @@ def audit(request: Request, patient: Patient) -> HttpResponse:
         entries = entries.filter(changed=True)
     if who := request.GET.get("who"):
         entries = entries.filter(actor=who)
-    page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = uncounted_page(entries, PAGE_SIZE, request.GET.get("page", ""))
     # An admin who is not their carer reads who did what, but nothing out of the diary.
     named = _subjects(patient, list(page)) if request.is_carer else {}
     context = {"page": page, "lines": [_line(one, named) for one in page], "only_changes": only_changes, "who": who}

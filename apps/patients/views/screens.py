@@ -19,8 +19,17 @@ def screens(request: Request, patient: Patient) -> HttpResponse:
         links.screen_link_create(patient=patient, label=label or _("A screen"))
         return redirect("patients:screens", patient.id)
     paired = links.open_links().filter(patient=patient, person=None).order_by("-created_at")
-    rows = [{"link": link, "url": links.link_url(link), "path": links.link_path(link)} for link in paired]
+    asked = request.GET.get("code")
+    rows = [
+        {"link": link, "path": links.link_path(link), "url": links.link_url(link) if _needs_code(link, asked) else ""}
+        for link in paired
+    ]
     return render(request, "patients/screens.html", {"screens": rows})
+
+
+def _needs_code(link: Link, asked: str | None) -> bool:
+    """A screen that is paired has no more use for its code, which would pair any other."""
+    return link.last_used_at is None or str(link.id) == asked
 
 
 @carer_view
