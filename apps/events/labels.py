@@ -133,7 +133,8 @@ def event_when(event: Event) -> str:
     if not (event.start and (hours := event_hours(event))):
         return capfirst(event_date(event))
     start = local(event, event.start)
-    return f"{format_date(start, 'D j M' if start.year == timezone.now().year else 'D j M Y')} · {hours}"
+    day = format_date(start, "D j M" if start.year == timezone.now().year else "D j M Y")
+    return f"{day} · {hours.removeprefix(format_date(start, 'D '))}"
 
 
 def event_day(event: Event) -> date | None:

@@ -197,3 +197,8 @@ def test_a_wedding_day_does_not_become_the_latest_week(as_carer, patient):
     event_add(by=by_carer(patient), patient=patient, when=when_parse("15 June 1968"), title="Wedding")
     page = as_carer.get(url(patient, "overview")).text
     assert ("Where to begin" in page, "The latest days" in page) == (True, False)
+
+
+def test_the_overview_asks_about_the_newest_events(as_carer, patient):
+    events = [make_event(patient, NOON + 2 * n * HOUR) for n in range(5)]
+    assert as_carer.get(url(patient, "overview")).context["to_look_at"] == events[:1:-1]

@@ -49,7 +49,7 @@ def overview(request: Request, patient: Patient) -> HttpResponse:
         "today": diary.today(patient),
         "days": diary.days_at_a_glance(patient, latest - (RECENT_DAYS - 1) * DAY, latest)[::-1] if latest else [],
         **_moments(patient),
-        "to_look_at": events_to_look_at(patient, LOOKS_ON_OVERVIEW),
+        "to_look_at": events_to_look_at(patient, LOOKS_ON_OVERVIEW, ranked=False),
         "family": family_overview(patient),
         "notices": notices,
         "has_notices": bool(notices),
@@ -73,7 +73,7 @@ def review(request: Request, patient: Patient) -> HttpResponse:
     unconfirmed = diary.listed_events(patient).filter(is_confirmed=False, precision__in=diary.DATED)
     latest = unconfirmed.order_by("-start").values_list("start", flat=True).first()
     context = {
-        "events": events_to_look_at(patient, LOOKS_ON_REVIEW),
+        "events": events_to_look_at(patient, LOOKS_ON_REVIEW, ranked=True),
         "places": diary.tallied_places(diary.visit_tallies(patient, only_unnamed=True)[:PLACES_TO_NAME]),
         "monday": latest and diary.monday_of(timezone.localdate(latest)),
     }
