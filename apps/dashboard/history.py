@@ -24,7 +24,7 @@ class Action:
 
 def actions_of(patient: Patient, claims: Iterable[Claim]) -> list[Action]:
     claims = [claim for claim in claims if claim.kind != ClaimKind.HOLD]  # A hold ends by a decision, not by Undo.
-    names = {}
+    names: dict[str, str] = {}
     if person_ids := _ids(claims, ClaimKind.PERSON):
         names |= {str(person.id): person.name for person in Person.objects.filter(patient=patient, id__in=person_ids)}
     namings: Iterable[Claim] = []
@@ -40,7 +40,7 @@ def actions_of(patient: Patient, claims: Iterable[Claim]) -> list[Action]:
     ]
 
 
-def _ids(claims: list[Claim], kind: ClaimKind) -> set[str]:
+def _ids(claims: list[Claim], kind: ClaimKind) -> set[Any]:
     return {claim.value["id"] for claim in claims if claim.kind == kind}
 
 

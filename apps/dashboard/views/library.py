@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -22,6 +21,7 @@ from django.views.decorators.http import require_POST
 from apps.core.dates import FIRST_YEAR, Precision, When
 from apps.core.errors import AppError
 from apps.core.forms import WhenField
+from apps.core.paging import uncounted_page
 from apps.dashboard.diary import DATED
 from apps.dashboard.forms import LAST_YEAR
 from apps.dashboard.library import photo_describe, photos_add
@@ -68,11 +68,8 @@ def library(request: Request, patient: Patient) -> HttpResponse:
     everything = Media.objects.filter(patient=patient)
     rows = _of_year(everything.filter(SHELVES[shelf][1]), request.GET.get("year", ""), patient)
     order: Any = ["-created_at"] if shelf == "new" else [F("start").desc(nulls_last=True), "name", "id"]
-    asked = request.GET.get("page", "")
-    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 6 else 1
-    # Counting twenty thousand photos would take longer than all the rest, so it looks only one ahead.
-    ids = list(rows.order_by(*order).values_list("id", flat=True)[: number * PHOTOS_A_PAGE + 1])
-    page = Paginator(ids, PHOTOS_A_PAGE).get_page(number)
+    ids = rows.order_by(*order).values_list("id", flat=True)
+    page = uncounted_page(ids, PHOTOS_A_PAGE, request.GET.get("page", ""))
     found = everything.only(*TILE_FIELDS).in_bulk(list(page))
     groups = groupby(
         (found[key] for key in page if key in found), key=lambda one: "" if shelf == "new" else _period(one)
