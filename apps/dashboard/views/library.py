@@ -68,12 +68,8 @@ def library(request: Request, patient: Patient) -> HttpResponse:
     everything = Media.objects.filter(patient=patient)
     rows = _of_year(everything.filter(SHELVES[shelf][1]), request.GET.get("year", ""), patient)
     order: Any = ["-created_at"] if shelf == "new" else [F("start").desc(nulls_last=True), "name", "id"]
-    ids = rows.order_by(*order).values_list("id", flat=True)
-    page = uncounted_page(ids, PHOTOS_A_PAGE, request.GET.get("page", ""))
-    found = everything.only(*TILE_FIELDS).in_bulk(list(page))
-    groups = groupby(
-        (found[key] for key in page if key in found), key=lambda one: "" if shelf == "new" else _period(one)
-    )
+    page = uncounted_page(rows.order_by(*order).only(*TILE_FIELDS), PHOTOS_A_PAGE, request.GET.get("page", ""))
+    groups = groupby(page, key=lambda one: "" if shelf == "new" else _period(one))
     context = {
         "shelf": shelf,
         "shelves": [(key, label) for key, (label, _rule) in SHELVES.items()],
@@ -81,7 +77,7 @@ def library(request: Request, patient: Patient) -> HttpResponse:
         "groups": [(_heading(period), list(members)) for period, members in groups],
         "undated": everything.filter(SHELVES["undated"][1]).count(),
         "preparing": everything.filter(is_prepared=False).count(),
-        "is_empty": not found and not everything.filter(_KEPT | Q(is_removed=True)).exists(),
+        "is_empty": not page and not everything.filter(_KEPT | Q(is_removed=True)).exists(),
     }
     return render(request, "dashboard/library/library.html", context)
 
