@@ -78,3 +78,8 @@ def test_the_persons_pages_are_in_their_language(patient, relative, as_screen):
     session = alone(as_screen, "story").content.decode()
     assert all(words in session for words in ("Com Maria (a sua filha)", "Verão de 1968", "Seguinte"))
     assert "Sábado de manhã" in as_screen.get(url("screen_today")).content.decode()
+
+
+def test_the_picture_on_the_today_screen_does_not_give_a_second_date_bare(patient, as_screen):
+    remember(patient, "Wedding", "15 June 1968")
+    assert "A picture from Saturday 15 June 1968." in as_screen.get(url("screen_today")).text
