@@ -23,6 +23,7 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
             return []
         return list(patients_of(user).order_by("is_demo", "name", "id")[:MOST_IN_MENU])
 
+    @cache
     def navigation_facts() -> set[str]:
         purposes = set(consents(patient).values_list("purpose", flat=True)) if patient else set()
         return purposes | ({SEVERAL} if sum(not one.is_demo for one in patients()) > 1 else set())

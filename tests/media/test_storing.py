@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core.files.storage import default_storage
+from django.urls import reverse
 from django.utils import timezone
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from apps.core.dates import Precision, When
 from apps.core.errors import AppError
@@ -18,6 +19,7 @@ from apps.media.copies import copy_ensure
 from apps.media.models import Copy, Media
 from apps.media.rezoning import media_rezone
 from apps.media.storing import media_delete, media_store
+from apps.patients.consent import consent_withdraw
 from apps.patients.models import Pause
 from tests.factories import by_carer, make_patient
 from tests.media.samples import photo, recording, scene
@@ -96,6 +98,38 @@ def test_a_clip_or_xmp_from_a_pause_loses_its_position_too(patient):
         kept = store(patient, file, "IMG_20240701_090000").file.read()
         assert read_facts(io.BytesIO(kept), "a").lat is None
         assert not re.search(b"35.68|Tokyo", kept)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "BMP"])
+def test_without_consent_an_original_with_no_coordinates_is_kept_byte_for_byte(patient, kind):
+    consent_withdraw(patient=patient, purpose="location")
+    typed, text = '<a photoshop:City="Évora"/>', PngImagePlugin.PngInfo()
+    text.add_text("Description", "Our wedding")
+    text.add_itxt("XML:com.adobe.xmp", typed)
+    # Dark greys have the same bytes as digits and signs.
+    dark = Image.frombytes("L", (16, 16), b"+35.6800+139.760" * 16)
+    dark.save(scan := io.BytesIO(), kind, xmp=typed.encode(), pnginfo=text)
+    assert store(patient, io.BytesIO(scan.getvalue())).file.read() == scan.getvalue()
+
+
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_a_png_from_a_pause_keeps_its_caption(patient, is_packed):
+    Pause.objects.create(patient=patient, start=datetime(2024, 6, 1, tzinfo=UTC))
+    text = PngImagePlugin.PngInfo()
+    text.add_text("Description", "Our wedding")
+    text.add_text("exif:GPSLatitude", "35/1, 68/1")
+    text.add_itxt("XML:com.adobe.xmp", '<a exif:GPSLatitude="35.68N" b:City="Tokyo"/>', zip=is_packed)
+    scene().save(given := io.BytesIO(), "PNG", pnginfo=text)
+    kept = Image.open(store(patient, io.BytesIO(given.getvalue()), "IMG_20240701_090000").file).text
+    assert kept["Description"] == "Our wedding"
+    assert not re.search("35|Tokyo", str(kept))
+
+
+def test_carers_hear_before_they_add_photos_that_the_places_will_be_lost(patient, as_carer):
+    library, warning = reverse("dashboard:library", args=[patient.id]), "without the place"
+    assert warning not in as_carer.get(library).text
+    consent_withdraw(patient=patient, purpose="location")
+    assert warning in as_carer.get(library).text
 
 
 def test_a_track_gives_the_camera_its_zone_and_takes_it_back(patient):

@@ -102,7 +102,10 @@ class ProfileForm(forms.ModelForm):
 class NewPatientForm(ProfileForm):
     purposes = forms.MultipleChoiceField(
         label=_("What they have agreed to"),
-        help_text=_("Neither is needed for a life story. You can record or withdraw consent at any time."),
+        help_text=_(
+            "Neither is needed for a life story, though without the first, photos are stored without the place where "
+            "they were taken. You can record or withdraw consent at any time."
+        ),
         choices=[(purpose.value, purpose.label) for purpose in (Purpose.LOCATION, Purpose.FAMILY)],
         widget=forms.CheckboxSelectMultiple,
         required=False,

@@ -8,7 +8,7 @@ from apps.core.forms import DateInput
 from apps.patients.models import Consent, Purpose
 
 WHAT_IT_ALLOWS = {
-    Purpose.LOCATION: _("Positions from a phone or a file are kept, and become the diary."),
+    Purpose.LOCATION: _("Positions from a phone, a file or a photo are kept, and become the diary."),
     Purpose.FAMILY: _("People you invite see the events that are shared, and are asked about them. Never a position."),
     Purpose.PUBLIC: _("A question can go on a public Facebook Page, after you approve its exact words and picture."),
     Purpose.CONTACTS: _("The time of calls and messages with listed people is kept. Never what was said."),
