@@ -156,6 +156,17 @@ def test_dates_that_contradict_each_other_far_apart_keep_nothing(monkeypatch):
     assert (len(fixes), "the day or the month first" in reading.problem) == (0, True)
 
 
+def test_the_last_row_may_hold_a_line_break_and_end_without_one():
+    content = rows(range(T0, T0 + 3), '38.71,-9.14,"two\nlines"', "time,lat,lon,note")
+    reading, fixes = read(content)
+    assert (reading.problem, len(fixes)) == ("", 3)
+
+
+def test_utf_16_that_stops_within_a_letter_keeps_its_rows():
+    content = "name\nAna\nRui\n".encode("utf-16") + b"E"
+    assert table_read(content, {"name": []}, ["name"]).texts("name") == ["Ana", "Rui"]
+
+
 def test_an_open_quote_does_not_swallow_rows_silently():
     assert "never closed" in read(LONG_TABLES["an open quote"])[0].problem
 

@@ -20,14 +20,16 @@ def line_blocks(stream: IO[bytes], size: int) -> Iterator[bytes]:
     first = next(chunks)
     chunks = chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        chunks = (text.encode() for text in codecs.iterdecode(chunks, "utf-16", "replace"))
+        decoder = codecs.getincrementaldecoder("utf-16")("replace")
+        chunks = (decoder.decode(chunk).encode() for chunk in chunks)
     return map(_in_utf8, _regrouped(chunks, _end_of_lines))
 
 
 def row_blocks(blocks: Iterator[bytes], separator: str) -> Iterator[bytes]:
     """A quoted cell may hold line breaks, so a row can go on in the next block of lines."""
     cell = rf'(?: *+"(?:[^"]++|"")*+"|(?! *+"))[^{separator}\r\n]*+'
-    rows = re.compile(rf"(?:{cell}(?:[{separator}]{cell})*+[\r\n])*+".encode())
+    row = rf"{cell}(?:[{separator}]{cell})*+"
+    rows = re.compile(rf"(?:{row}[\r\n])*+(?:{row}\Z)?".encode())  # Only the last block can lack a line break.
     return _regrouped(blocks, lambda block: rows.match(block).end() if b'"' in block else len(block))  # type: ignore[union-attr]
 
 
