@@ -180,8 +180,7 @@ def _period(words: list[str], zone: tzinfo) -> When | None:
         # "The 20s" could be either century.
         year = years[0] if years else 1900 + small[0] if 30 <= small[0] < 100 else 0
         return When.period(Precision.DECADE, year, zone=zone)
-    # A number alone, as in "aged 45", is no year.
-    if not years and small and 31 < small[-1] < 100 and (months or seasons or small[1:]):
+    if not years and _ends_in_short_year(words):
         years = [1900 + small.pop()]
     if len(years) != 1:
         return None
@@ -195,6 +194,12 @@ def _period(words: list[str], zone: tzinfo) -> When | None:
     if len(parts) > 2:
         return None
     return When.period((Precision.YEAR, Precision.MONTH, Precision.DAY)[len(parts)], years[0], *parts, zone=zone)
+
+
+def _ends_in_short_year(words: list[str]) -> bool:
+    """As "summer of '69" does. In "summer, aged 45" the number is no year."""
+    *_rest, before, last = ["", "", *(word for word in words if word not in ("of", "de"))]
+    return last.isdigit() and 31 < int(last) < 100 and (before.isdigit() or before in MONTH_OF or before in SEASON_OF)
 
 
 def local_iso(moment: datetime | None, zone: str) -> str | None:

@@ -57,6 +57,8 @@ def test_dates_are_read_as_people_write_them_and_read_back(typed, shown):
         ("June, July 1968", "not a date"),
         ("before 1970", "not a date"),
         ("aged 45", "not a date"),
+        ("summer, when he was 35", "not a date"),
+        ("40 years ago", "not a date"),
         ("2999", "future"),
     ],
 )
