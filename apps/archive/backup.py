@@ -37,6 +37,10 @@ def kept_models(registry: Any) -> list[Any]:
     return [model for model in models if not model._meta.label.startswith(NOT_KEPT)]
 
 
+def table_entry(model: Any) -> str:
+    return f"tables/{model._meta.label}.jsonl"
+
+
 def backup_write(path: Path, *, pooled: bool = False) -> list[str]:
     """Safe while the site runs, and verified before it takes its name. Returns the stored files that were missing."""
     with packages.written_whole(path) as file:
@@ -45,7 +49,7 @@ def backup_write(path: Path, *, pooled: bool = False) -> list[str]:
                 migrations = packages.applied_migrations()
                 models = kept_models(packages.models_at(migrations))
                 for model in models:
-                    with packages.entry(package, f"tables/{model._meta.label}.jsonl") as out:
+                    with packages.entry(package, table_entry(model)) as out:
                         rows_write(rows_of(model._base_manager.all()), out)
                 names = sorted(set(_stored_names(models)))
             package.writestr(KEY, settings.SECRET_KEY)

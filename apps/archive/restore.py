@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from apps.archive import packages
-from apps.archive.backup import KEY, KIND, POOL, kept_models, pool_file_is_whole
+from apps.archive.backup import KEY, KIND, POOL, pool_file_is_whole, table_entry
 from apps.archive.files import files_under
 from apps.archive.schedule import backup_make
 from apps.archive.tables import rows_insert, rows_read
@@ -73,9 +73,11 @@ def _migrate_back_to(migrations: list[tuple[str, str]]) -> None:
 
 
 def _tables_restore(package: ZipFile, registry: Any) -> None:
-    models = kept_models(registry)
+    # The backup says which tables it holds. Files that came back without their rows would never be deleted.
+    held = set(package.namelist())
+    models = [model for model in registry.get_models(include_auto_created=True) if table_entry(model) in held]
     for model in models:
-        with package.open(f"tables/{model._meta.label}.jsonl") as source:
+        with package.open(table_entry(model)) as source:
             rows_insert(model, rows_read(source))
     for statement in connection.ops.sequence_reset_sql(no_style(), models):
         connection.cursor().execute(statement)

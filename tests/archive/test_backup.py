@@ -11,13 +11,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from apps.archive import schedule
-from apps.archive.backup import backup_write
+from apps.archive.backup import NOT_KEPT, backup_write
 from apps.archive.erasure import patient_erase
-from apps.archive.models import BackupSchedule
+from apps.archive.models import BackupSchedule, Export
 from apps.archive.restore import backup_restore
 from apps.archive.tables import snapshot
 from apps.core.database import database_prepare
 from apps.core.errors import AppError
+from apps.ingestion.models import UploadPart
 from apps.patients.links import link_open
 from apps.patients.models import Patient, Person, User
 from tests.archive.contents import every_file, every_row
@@ -56,6 +57,16 @@ def test_a_restore_brings_back_every_row_file_and_secret(world, patient, setting
     assert not Patient.objects.filter(id=stray.id).exists()
     assert link_open(world["token"], screen=False).person_id == world["person_id"]
     assert settings.SECRET_KEY_FILE.read_text().startswith("the first key")
+
+
+def test_a_backup_that_holds_uploads_and_archives_brings_them_back_with_their_rows(world, tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier_version:
+        not_kept = tuple(set(NOT_KEPT) - {"archive.Export", "ingestion.UploadPart"})
+        earlier_version.setattr("apps.archive.backup.NOT_KEPT", not_kept)
+        backup_write(tmp_path / "all.zip")
+    backup_restore(tmp_path / "all.zip", force=True)
+    assert Export.objects.exists()
+    assert UploadPart.objects.exists()
 
 
 def test_links_stay_paused_until_an_admin_has_reviewed_them(world, client, tmp_path):
