@@ -24,7 +24,7 @@ class WriteWatch:
     has_written = False
 
     def __call__(self, execute: Callable[..., Any], sql: str, *others: Any) -> Any:
-        self.has_written |= sql.startswith(("INSERT", "UPDATE", "DELETE"))
+        self.has_written |= sql.lstrip().startswith(("INSERT", "UPDATE", "DELETE"))
         return execute(sql, *others)
 
 

@@ -1,5 +1,6 @@
 from django.urls import reverse
 
+from apps.ingestion.models import Calendar
 from apps.patients.audit_words import DEEDS, PAGES
 from apps.patients.models import AuditEntry
 from tests.factories import make_event
@@ -44,6 +45,12 @@ def test_it_says_what_was_done_to_what_and_leaves_out_what_was_refused(patient, 
     assert lines(as_carer, patient) == [("Clara", "Deleted an event", "Picnic"), withdrawal]
     assert lines(as_admin, patient) == [("Clara", "Deleted an event", ""), withdrawal]
     assert lines(as_carer, patient, who="Maria") == []
+
+
+def test_a_deed_that_only_asks_for_a_job_is_a_change(patient, as_carer):
+    calendar = Calendar.objects.create(patient=patient, name="Family", url="https://calendar.invalid/a.ics")
+    as_carer.post(reverse("ingestion:calendar_refresh", args=[patient.id, calendar.id]))
+    assert lines(as_carer, patient) == [("Clara", "Refreshed a calendar", "")]
 
 
 def test_an_admin_who_lets_themselves_into_a_diary_is_in_its_trail(patient, as_carer, admin, as_admin):
