@@ -4,6 +4,7 @@ from django.db import transaction
 
 from apps.friendsourcing.answers import answers_withdraw
 from apps.friendsourcing.models import Account, Answer, Chat
+from apps.friendsourcing.undelivered import undelivered_forget
 from apps.patients.links import link_revoke, open_links
 from apps.patients.models import Person
 from apps.questions.models import Preferences
@@ -23,6 +24,7 @@ def relative_revoke(*, person: Person) -> None:
 @transaction.atomic
 def contributor_forget(*, person: Person) -> None:
     """Before erasing them: what they settled opens again, and their name goes from other people's answers."""
+    undelivered_forget(person=person)
     answers_withdraw(answers=Answer.objects.filter(author=person))
     for answer in Answer.objects.filter(patient=person.patient, value__ids__icontains=str(person.id)):
         others = Person.objects.filter(id__in=answer.value["ids"]).exclude(id=person.id)

@@ -7,9 +7,11 @@ from django.utils.translation import gettext as _
 
 from apps.friendsourcing.channels import TRANSPORTS
 from apps.friendsourcing.models import Message
+from apps.patients.models import Notice, Person
 from apps.patients.notices import notice_raise
 from apps.patients.visibility import Role
 
+NOTICE_KIND = "undelivered"
 ASKING = (Message.Purpose.QUESTION, Message.Purpose.INVITATION)
 
 
@@ -23,7 +25,7 @@ def message_give_up(*, message: Message, was: str, state: str, error: str = "") 
     text = _("%(channel)s did not confirm that it arrived. It still waits on their private page: send them the link.")
     notice_raise(
         patient=patient,
-        kind="undelivered",
+        kind=NOTICE_KIND,
         episode=f"{message.person_id}:{timezone.now():%G-%V}",
         title=_("A question may not have reached %(name)s") % {"name": person.name if person else _("the family")},
         text=text % {"channel": transport.label},
@@ -31,3 +33,8 @@ def message_give_up(*, message: Message, was: str, state: str, error: str = "") 
         if person
         else reverse("friendsourcing:relatives", args=[patient.id]),
     )
+
+
+def undelivered_forget(*, person: Person) -> None:
+    """These notices hold the reader's name."""
+    Notice.objects.filter(patient=person.patient, kind=NOTICE_KIND, episode__startswith=str(person.id)).delete()

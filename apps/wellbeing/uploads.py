@@ -77,6 +77,7 @@ def upload_delete(*, upload: MotionUpload) -> None:
         transaction.on_commit(partial(default_storage.delete, upload.file.name))
     upload.delete()
     days_summarise(patient=upload.patient, utc_days=days)
+    job_enqueue("archive.discard_exports", patient_id=upload.patient_id)
 
 
 @transaction.atomic
@@ -85,3 +86,4 @@ def motion_erase(*, patient: Patient) -> None:
         model.objects.filter(patient=patient).delete()
     for upload in MotionUpload.objects.filter(patient=patient):
         upload_delete(upload=upload)
+    job_enqueue("archive.discard_exports", patient_id=patient.id)

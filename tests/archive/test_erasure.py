@@ -6,6 +6,8 @@ from apps.archive import schedule
 from apps.core.dates import When
 from apps.events import edits
 from apps.events.claims import Author, claims_add
+from apps.friendsourcing.models import Message
+from apps.friendsourcing.undelivered import message_give_up
 from apps.media.storing import media_store
 from apps.patients.models import Patient, PatientRow, Person
 from tests.archive.contents import every_file, every_row
@@ -50,6 +52,8 @@ def test_erasing_a_contributor_removes_their_words_and_pictures_only(patient, re
     edits.event_add(by=hers, patient=patient, when=When(), title="Her offered event")
     claims_add(by=by_carer(patient), statements=edits.describe(event, title="Lunch", people=[relative]))
     edits.visibility_set(by=by_carer(patient), subject=picture, level="company")
+    lost = Message.objects.create(patient=patient, person=relative, channel="email", purpose="question", key="lost")
+    message_give_up(message=lost, was=lost.state, state=Message.State.FAILED)
     erase("archive:person_erase", patient.id, relative.id, name="Maria")
     event.refresh_from_db()
     assert (event.title, event.people.count(), event.media.count(), every_file()) == ("Lunch", 0, 0, {})

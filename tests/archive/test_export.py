@@ -30,6 +30,7 @@ from apps.ingestion.tracks import track_read, track_store
 from apps.media.models import Media
 from apps.media.storing import media_delete, media_store
 from apps.patients.models import Link, Patient, User
+from apps.wellbeing.uploads import motion_erase
 from tests.browser import assert_accessible, screenshot
 from tests.factories import NOON, by_carer, make_event, make_patient, make_person, make_user
 from tests.ingestion.files import read
@@ -63,6 +64,13 @@ def test_no_prepared_archive_outlives_a_photo_that_is_deleted_for_good(patient):
         media_delete(media=[media])
         run_until_idle(patient.id)
     assert not (Export.objects.exists() or default_storage.exists(stored))
+
+
+def test_no_prepared_archive_outlives_the_erasure_of_motion_records(patient):
+    Export.objects.create(patient=patient, file="made.zip")
+    motion_erase(patient=patient)
+    run_until_idle(patient.id)
+    assert not Export.objects.exists()
 
 
 def test_an_archive_in_the_making_starts_again_after_a_deletion(patient):
