@@ -90,10 +90,10 @@ class When:
         """In full words and the active language; empty when unknown. `when_parse` reads it back."""
         if self.start is None:
             return ""
-        first = self._period_at(self.start.astimezone(ZoneInfo(zone)))
         if self.end is None or self.precision in (Precision.TIME, Precision.DAY):
-            return first
-        last = self._period_at(max(self.start, self.end - ZONE_SLACK).astimezone(ZoneInfo(zone)))
+            return self._period_at(self.start.astimezone(ZoneInfo(zone)))
+        inside = self.start + ZONE_SLACK
+        first, last = self._period_at(inside), self._period_at(max(inside, self.end - ZONE_SLACK))
         return first if last == first else f"{first}–{last}" if last.isdecimal() else f"{first} – {last}"
 
     def _period_at(self, moment: datetime) -> str:
@@ -104,8 +104,7 @@ class When:
                 return str(moment.year)
             case Precision.SEASON:
                 # January and February belong to the winter that began in December.
-                begun = moment + ZONE_SLACK / 2
-                begun -= relativedelta(months=begun.month % 3)
+                begun = moment - relativedelta(months=moment.month % 3)
                 return SEASON_TEXT[begun.month] % {"year": begun.year}
             case Precision.MONTH:
                 return format_date(moment, _("F Y"))

@@ -1,4 +1,5 @@
 from datetime import UTC
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.utils import translation
@@ -65,3 +66,9 @@ def test_dates_are_read_as_people_write_them_and_read_back(typed, shown):
 def test_an_unclear_date_is_refused_with_its_cause(typed, cause):
     with pytest.raises(AppError, match=cause):
         when_parse(typed, UTC)
+
+
+@pytest.mark.parametrize("zone", ["America/Sao_Paulo", "Asia/Tokyo"])
+@pytest.mark.parametrize("typed", ["May 1971", "summer 1968", "1954", "the 1950s", "1975–1980"])
+def test_a_period_typed_at_home_reads_the_same_for_a_photo_taken_abroad(typed, zone):
+    assert when_parse(typed, ZoneInfo("Europe/Lisbon")).text(zone) == typed
