@@ -1,6 +1,6 @@
 """Asking for background work. `workers` runs it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, Literal, get_args
@@ -14,6 +14,7 @@ from apps.core.models import Job
 # quick: a second or two. diary: the pipeline, which a live phone waits for. bulk: anything that may take minutes.
 Queue = Literal["quick", "diary", "bulk"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
+APART_S = 2
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,12 @@ def job_enqueue(
     """
     with connection.cursor() as cursor:
         cursor.execute(upsert, [field.get_db_prep_save(getattr(job, field.attname), cursor.db) for field in fields])
+
+
+def jobs_spread(kind: str, patient_ids: Iterable[UUID], *, key: str = "") -> None:
+    """One job for each, a little apart, so that a large site's round does not hold up live diaries."""
+    for turn, patient_id in enumerate(patient_ids):
+        job_enqueue(kind, patient_id=patient_id, key=key, delay_s=turn * APART_S)
 
 
 def job_retry(*, job: Job) -> None:

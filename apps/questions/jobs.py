@@ -1,6 +1,6 @@
 from django.db.models import Q
 
-from apps.core.jobs import JobKind, job_enqueue
+from apps.core.jobs import JobKind, jobs_spread
 from apps.core.models import Job
 from apps.patients.models import Patient
 from apps.questions.asking import asks_plan
@@ -25,8 +25,7 @@ def ask(job: Job) -> bool:
 
 def ask_again(job: Job) -> None:
     """Budgets renew and questions expire without any new data."""
-    for patient_id in Patient.objects.values_list("id", flat=True):
-        job_enqueue("questions.ask", patient_id=patient_id, key="all")
+    jobs_spread("questions.ask", Patient.objects.values_list("id", flat=True), key="all")
 
 
 JOBS = [JobKind("questions.ask", ask, queue="diary"), JobKind("questions.ask_again", ask_again, every_s=3600)]

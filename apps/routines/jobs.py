@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from apps.core.jobs import JobKind, job_enqueue
+from apps.core.jobs import JobKind, jobs_spread
 from apps.core.models import Job
 from apps.events.models import Event
 from apps.patients.models import Patient
@@ -10,7 +10,6 @@ from apps.routines.finding import routines_find
 from apps.routines.models import Routine
 
 WATCH_EVERY = timedelta(hours=6)
-APART_S = 2  # So that a large site's turn does not hold up live diaries.
 
 
 def find(job: Job) -> None:
@@ -22,8 +21,7 @@ def watch(job: Job) -> None:
     """Someone who stops going out makes no new event, so nothing else would notice their routines being missed."""
     since, with_routines = timezone.now() - WATCH_EVERY, Routine.objects.current().values("patient")
     staying = Event.objects.filter(patient__in=with_routines, is_ongoing=True, start__lt=since, end__gt=since)
-    for turn, patient_id in enumerate(staying.values_list("patient", flat=True)):
-        job_enqueue("routines.find", patient_id=patient_id, delay_s=turn * APART_S)
+    jobs_spread("routines.find", staying.values_list("patient", flat=True))
 
 
 JOBS = [

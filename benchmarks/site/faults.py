@@ -4,7 +4,8 @@
 
 SMALL_DISK is an empty folder on a disk of its own that may be filled, such as a tmpfs of 300 MB. With an empty
 PostgreSQL database, it starts a Redis and kills that too. Nothing helps but what a service manager would do: start
-the web process and Redis again. The filler is removed, as an admin would make room.
+the web process and Redis again. PostgreSQL's files may lie on the same disk.
+The filler is removed, as an admin would make room.
 """
 
 import random

@@ -92,12 +92,13 @@ def queues_watch(length_s: float) -> None:
 
     from workers.runner import due_in
 
+    began = timezone.now()  # Setting up leaves jobs that no worker could have taken sooner.
     behind_s: dict[str, list[float]] = {"quick": [], "diary": []}
     for _ in range(int(length_s / 2)):
         time.sleep(2)
         for queue, samples in behind_s.items():
             oldest = due_in(queue).order_by("due_at").first()
-            samples.append((timezone.now() - oldest.due_at).total_seconds() if oldest else 0)
+            samples.append((timezone.now() - max(oldest.due_at, began)).total_seconds() if oldest else 0)
     for queue, samples in behind_s.items():
         print(f"The {queue} queue's oldest job: median {np.median(samples):.1f} s, worst {max(samples):.1f} s")
 
