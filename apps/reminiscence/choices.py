@@ -6,7 +6,8 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -57,7 +58,9 @@ def enjoyed(patient: Patient) -> list[str]:
 def showable(audience: Audience) -> QuerySet[Any]:
     """Visible events that have something to tell and are not resting, each with `has_picture`."""
     pictures = Event.media.through.objects.filter(event=OuterRef("pk")).exclude(media__kind=Media.Kind.AUDIO)
-    events = visible(Event.objects.all(), audience).annotate(has_picture=Exists(pictures))
+    # Given EXISTS inside an OR, PostgreSQL reads every picture of the site to answer for the first few events.
+    has_picture = IsNull(Subquery(pictures.values("id")[:1]), False)
+    events = visible(Event.objects.all(), audience).annotate(has_picture=has_picture)
     telling = Q(has_picture=True) | Q(title__gt="") | Q(place__name__gt="") | Q(memory__isnull=False)
     return events.filter(telling).exclude(id__in=ids_in(resting(audience.patient), "event"))
 
