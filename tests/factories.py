@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 from django.test import Client
 from rest_framework.test import APIClient
 
-from apps.events.claims import Author
-from apps.events.edits import events_confirm, events_share, place_name
+from apps.events.claims import Author, claims_add
+from apps.events.edits import describe, events_confirm, events_share, place_name
 from apps.events.models import Event, Place
 from apps.events.refold import events_refold, media_refold, places_refold
 from apps.media.models import Media
@@ -100,3 +100,7 @@ def screen_of(patient):
     client = Client()
     client.cookies[SCREEN_COOKIE] = screen_link_create(patient=patient).token
     return client
+
+
+def event_rename(*, by, event, title):
+    return claims_add(by=by, statements=describe(event, title=title))

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, time, timedelta
 from functools import cache
-from itertools import islice
 from typing import IO, Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
@@ -15,6 +14,7 @@ from django.db.models import AutoField, JSONField, TextField
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
 
+from apps.core.batches import batches
 from apps.core.fields import EncryptedTextField
 
 BATCH = 200
@@ -48,7 +48,7 @@ def rows_of(queryset: Any) -> Iterator[dict[str, Any]]:
 
 def rows_write(rows: Iterable[dict[str, Any]], out: IO[bytes]) -> None:
     lines = map(json.JSONEncoder(default=_as_text).encode, rows)
-    while batch := list(islice(lines, BATCH)):
+    for batch in batches(lines, BATCH):
         out.write("\n".join([*batch, ""]).encode())
 
 
@@ -60,7 +60,7 @@ def rows_insert(model: Any, rows: Iterable[dict[str, Any]]) -> None:
     """A column that the rows lack gets its default. Building models for `bulk_create` takes five times as long."""
     rows, database = iter(rows), connections[DEFAULT_DB_ALIAS]
     known = {field.attname: field for field in model._meta.concrete_fields}
-    while batch := list(islice(rows, BATCH)):
+    for batch in batches(rows, BATCH):
         fields = [known[name] for name in batch[0]]
         fields += [field for field in known.values() if field not in fields and not isinstance(field, AutoField)]
         names = ", ".join(database.ops.quote_name(field.column) for field in fields)

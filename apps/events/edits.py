@@ -30,10 +30,6 @@ def event_delete(*, by: Author, event: Event) -> UUID:
     return claim_add(by=by, subject=event, kind=ClaimKind.HAPPENED, yes=False)
 
 
-def event_rename(*, by: Author, event: Event, title: str) -> UUID:
-    return claim_add(by=by, subject=event, kind=ClaimKind.TITLE, text=_title(title))
-
-
 def events_share(*, by: Author, events: Iterable[Event], on: bool = True) -> UUID:
     return claims_add(by=by, statements=[(event, ClaimKind.SHARE, {"on": on}) for event in events])
 

@@ -1,7 +1,7 @@
 """Writes the fold's results. Nothing else writes the folded fields of a stored row."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 from uuid import UUID
@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q
 
+from apps.core.batches import batches
 from apps.events.fold import Folded, PlaceOf, event_fold, media_fold, place_fold
 from apps.events.models import Claim, ClaimKind, Event, Place, State
 from apps.events.testimony import Testimony
@@ -30,7 +31,7 @@ def events_refold(event_ids: Iterable[UUID]) -> None:
 def places_refold(place_ids: Iterable[UUID]) -> None:
     """Their events follow, since a place's name and sensitivity bear on every visit."""
     changed = _refold(Place, place_ids, place_fold)
-    for batch in _batches(changed):
+    for batch in batches(sorted(set(changed)), BATCH):
         visits = Event.objects.filter(Q(place__in=batch) | Q(detected_place__in=batch)).values_list("id", flat=True)
         named = Claim.objects.filter(kind=ClaimKind.PLACE, value__id__in=[str(one) for one in batch])
         events_refold({*visits, *named.values_list("event_id", flat=True)})
@@ -56,18 +57,17 @@ def subjects_refold(claims: Iterable[Claim]) -> None:
     events_refold(claim.event_id for claim in claims if claim.event_id)
 
 
-def place_finder() -> PlaceOf:
+def place_finder(expected: Iterable[UUID | None] = ()) -> PlaceOf:
+    """The expected places are loaded together, and any other when it is first asked for."""
+    places = Place.objects.select_related("merged_into")
+    loaded = places.in_bulk(set(filter(None, expected)))
+
     @cache
     def place_of(place_id: Any) -> Place | None:
-        place = Place.objects.select_related("merged_into").filter(id=place_id).first() if place_id else None
+        place = (loaded.get(place_id) or places.filter(id=place_id).first()) if place_id else None
         return place and (place.merged_into or place)
 
     return place_of
-
-
-def _batches(ids: Iterable[UUID]) -> Iterator[list[UUID]]:
-    ordered = sorted(set(ids))
-    return (ordered[at : at + BATCH] for at in range(0, len(ordered), BATCH))
 
 
 def _refold(
@@ -75,7 +75,7 @@ def _refold(
 ) -> list[UUID]:
     """Returns the ids of the rows that changed, with those that share a merge with them."""
     changed = []
-    for batch in _batches(ids):
+    for batch in batches(sorted(set(ids)), BATCH):
         with transaction.atomic():
             rows, claims = _with_merged(model, batch)
             members: dict[str, dict[UUID, set[str]]] = defaultdict(dict)

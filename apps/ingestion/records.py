@@ -1,7 +1,7 @@
 """Storing the visits, exchanges and posts that an import has read."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cache
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 
+from apps.core.batches import batches
 from apps.core.text import plain
 from apps.ingestion.changes import changes_note, moment
 from apps.ingestion.models import Exchange, Import, Post, Visit
@@ -20,10 +21,6 @@ from apps.patients.models import Pause, Person, Purpose
 from apps.patients.services import person_ensure
 
 _ROWS_PER_WRITE = 500
-
-
-def _batches(rows: Sequence[Any], size: int = _ROWS_PER_WRITE) -> Iterator[Sequence[Any]]:
-    return (rows[first : first + size] for first in range(0, len(rows), size))
 
 
 def visits_store(*, origin: Import, visits: list[records.Visit], report: Report) -> None:
@@ -42,7 +39,7 @@ def visits_store(*, origin: Import, visits: list[records.Visit], report: Report)
             report.skipped[messages.EXPIRED] += 1
         else:
             rows.append(Visit(patient=patient, origin=origin, start=start, end=end, **fields))
-    for batch in _batches(sorted(rows, key=lambda row: row.end)):
+    for batch in batches(sorted(rows, key=lambda row: row.end), _ROWS_PER_WRITE):
         present = Visit.objects.filter(patient=patient, end__range=(batch[0].end, batch[-1].end))
         _count_new(report, "visits", batch, present, ("start", "end", "lat", "lon"))
         with transaction.atomic():
@@ -76,7 +73,7 @@ def exchanges_store(*, origin: Import, exchanges: list[records.Exchange], report
         rows += [Exchange(patient=patient, origin=origin, person_id=key[0], at=at, kind=key[2]) for key in keys - own]
         known |= keys
         own |= keys
-    for batch in _batches(rows):
+    for batch in batches(rows, _ROWS_PER_WRITE):
         Exchange.objects.bulk_create(batch)
 
 
@@ -113,7 +110,7 @@ def posts_store(*, origin: Import, posts: list[records.Post], pictures: dict[str
     def person_named(name: str) -> Person:
         return person_ensure(patient=patient, name=name[:100], is_listed=False)
 
-    for batch in _batches(list(zip(posts, placeable, strict=True)), 50):
+    for batch in batches(zip(posts, placeable, strict=True), 50):
         with transaction.atomic():
             for post, may_place in batch:
                 if not (may_place or post.text or post.media_paths):  # A bare check-in is a position and no more.

@@ -11,6 +11,7 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet, Sum
 
+from apps.core.batches import batches
 from apps.core.fixes import Fixes
 from apps.core.geo import Floats, is_position
 from apps.ingestion.algorithms.packing import pack, pack_spans, rounded, unpack, unpack_spans
@@ -47,9 +48,8 @@ def track_store(
     reasons = {messages.NO_POSITION: ~valid, refusal: valid & ~allowed, messages.EXPIRED: valid & allowed & ~fresh}
     stored.skipped += Counter({reason: int(mask.sum()) for reason, mask in reasons.items()})
     usable = rounded(fixes[valid & allowed & fresh])
-    days = list(days_of(usable.tidy()))
-    for first in range(0, len(days), _DAYS_PER_WRITE):
-        stored.kept += _days_store(patient, dict(days[first : first + _DAYS_PER_WRITE]), source, origin, detect_after_s)
+    for days in batches(days_of(usable.tidy()), _DAYS_PER_WRITE):
+        stored.kept += _days_store(patient, dict(days), source, origin, detect_after_s)
     stored.duplicate = len(usable) - stored.kept
     return stored
 
@@ -99,9 +99,8 @@ def _contested_near(patient: Patient, first: date, last: date) -> list[tuple[dat
 
 def track_days_delete(*, patient: Patient, rows: QuerySet[TrackDay]) -> None:
     """Removes the rows and has their days detected again."""
-    found = list(rows.order_by("day").values_list("id", "day"))
-    for first in range(0, len(found), _DAYS_PER_WRITE):
-        ids, days = zip(*found[first : first + _DAYS_PER_WRITE], strict=True)
+    for found in batches(rows.order_by("day").values_list("id", "day"), _DAYS_PER_WRITE):
+        ids, days = zip(*found, strict=True)
         with transaction.atomic():
             TrackDay.objects.filter(id__in=ids).delete()
             changes_note(patient=patient, spans=[*map(_whole_day, days), *_contested_near(patient, days[0], days[-1])])
@@ -173,8 +172,8 @@ def track_count(patient: Patient) -> int:
     shared = [day["day"] for day in days if day["rows"] > 1]
     return sum(day["fixes"] for day in days if day["rows"] == 1) + sum(
         len(Fixes.join(sources.values()).tidy())
-        for first in range(0, len(shared), _DAYS_PER_WRITE)
-        for _, sources in _sources_by_day(rows.filter(day__in=shared[first : first + _DAYS_PER_WRITE]))
+        for some in batches(shared, _DAYS_PER_WRITE)
+        for _, sources in _sources_by_day(rows.filter(day__in=some))
     )
 
 

@@ -24,7 +24,6 @@ from apps.archive.preparing import export_request, exports_discard
 from apps.archive.transfer import archive_import
 from apps.core.errors import AppError
 from apps.core.fixes import Fixes
-from apps.events import edits
 from apps.events.models import Claim, Event
 from apps.ingestion.tracks import track_read, track_store
 from apps.media.models import Media
@@ -32,7 +31,7 @@ from apps.media.storing import media_delete, media_store
 from apps.patients.models import Link, Patient, User
 from apps.wellbeing.uploads import motion_erase
 from tests.browser import assert_accessible, screenshot
-from tests.factories import NOON, by_carer, make_event, make_patient, make_person, make_user
+from tests.factories import NOON, by_carer, event_rename, make_event, make_patient, make_person, make_user
 from tests.ingestion.files import read
 from tests.media.samples import photo
 from tests.world import plant
@@ -44,7 +43,7 @@ def archive(patient):
     plant(patient)
     plant(make_patient("Neighbour Zed", carer=make_user("Olga Next Door")))
     event = make_event(patient, NOON + timedelta(days=3), media=Media.objects.filter(patient=patient))
-    edits.event_rename(by=by_carer(patient), event=event, title="<b>Tea</b>, cake; more")
+    event_rename(by=by_carer(patient), event=event, title="<b>Tea</b>, cake; more")
     times = NOON.timestamp() + np.arange(3.0)
     track_store(patient=patient, fixes=Fixes.of(times, [38.7] * 3, [-9.1] * 3), source="test")
     archive_write(patient, file := io.BytesIO())

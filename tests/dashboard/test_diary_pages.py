@@ -12,13 +12,13 @@ from apps.core.fixes import Fixes
 from apps.core.models import Job, Site
 from apps.dashboard.algorithms.route import route_lines
 from apps.dashboard.diary import days_at_a_glance
-from apps.events.edits import event_add, event_rename, events_merge
+from apps.events.edits import event_add, events_merge
 from apps.events.labels import event_title
 from apps.ingestion.models import Exchange, Import
 from apps.ingestion.tracks import track_store
 from apps.patients.consent import consent_record
 from tests.dashboard.diaries import HOUR, make_day, url
-from tests.factories import NOON, by_carer, make_event, make_media_row, make_place
+from tests.factories import NOON, by_carer, event_rename, make_event, make_media_row, make_place
 
 
 def pages_of(patient, day):

@@ -20,7 +20,7 @@ from apps.patients.models import Pause
 from apps.patients.visibility import Audience, Role, visible
 from benchmarks.itinerary import MONDAY_S, Itinerary
 from tests.events.diary import LISBON, at, days, listed, photograph, record, settle, snapshot, spot
-from tests.factories import by_carer, make_patient
+from tests.factories import by_carer, event_rename, make_patient
 from workers.runner import run_until_idle
 
 CAFE, PARK = (2400, 0, 60), (0, 3200, 90)
@@ -93,7 +93,7 @@ def test_recomputing_keeps_every_edit(patient):
     record(patient, fixes[::10])
     first, second, third, fourth, fifth = listed(patient)
     edits.place_name(by=by, place=first.place, name="Café Luz", place_type="cafe")
-    edits.event_rename(by=by, event=first, title="Coffee")
+    event_rename(by=by, event=first, title="Coffee")
     edits.event_delete(by=by, event=second)
     later, _ = edits.event_split(by=by, event=third, at=third.start + timedelta(minutes=20))
     edits.events_merge(by=by, events=[fourth, fifth])

@@ -8,7 +8,16 @@ from apps.events import edits
 from apps.events.claims import Author, action_undo, claim_add, claims_review
 from apps.events.models import ClaimKind, Event, Review
 from apps.patients.visibility import Audience, Role, visible
-from tests.factories import NOON, by_carer, make_event, make_media_row, make_patient, make_person, make_place
+from tests.factories import (
+    NOON,
+    by_carer,
+    event_rename,
+    make_event,
+    make_media_row,
+    make_patient,
+    make_person,
+    make_place,
+)
 
 
 def diary(patient):
@@ -30,7 +39,7 @@ def test_a_typed_place_goes_with_the_last_edit_that_used_it(patient):
 
 EDITS = {
     "confirm": lambda by, a, b: edits.events_confirm(by=by, events=[a, b]),
-    "rename": lambda by, a, b: edits.event_rename(by=by, event=a, title="Lunch"),
+    "rename": lambda by, a, b: event_rename(by=by, event=a, title="Lunch"),
     "delete": lambda by, a, b: edits.event_delete(by=by, event=a),
     "merge": lambda by, a, b: edits.events_merge(by=by, events=[a, b]),
     "split": lambda by, a, b: edits.event_split(by=by, event=a, at=NOON + timedelta(minutes=20))[1],
@@ -70,8 +79,8 @@ def test_merging_keeps_the_stricter_visibility(patient):
 
 def test_a_carer_outranks_a_later_relative(patient, relative):
     event = make_event(patient)
-    edits.event_rename(by=by_carer(patient), event=event, title="Lunch")
-    edits.event_rename(by=Author(person=relative), event=event, title="Dinner")
+    event_rename(by=by_carer(patient), event=event, title="Lunch")
+    event_rename(by=Author(person=relative), event=event, title="Dinner")
     event.refresh_from_db()
     assert event.title == "Lunch"
 

@@ -10,7 +10,7 @@ from apps.ingestion.changes import changes_note
 from apps.ingestion.models import Import, ImportedMedia, Post
 from benchmarks.itinerary import MONDAY_S, Itinerary
 from tests.events.diary import LISBON, at, days, listed, photograph, record, settle, spot
-from tests.factories import by_carer, make_media_row
+from tests.factories import by_carer, event_rename, make_media_row
 
 CAFE = (2400, 0, 60)
 
@@ -54,7 +54,7 @@ def test_photos_with_no_position_on_a_walk_are_placed_by_the_track(patient):
 def test_a_named_photo_event_becomes_the_stay_when_the_track_arrives(patient):
     photograph(patient, 10.3, 10.4, 10.5, **spot(2400))
     [event] = listed(patient)
-    edits.event_rename(by=by_carer(patient), event=event, title="Cake")
+    event_rename(by=by_carer(patient), event=event, title="Cake")
     record(patient, days(CAFE).fixes())
     assert [(one, one.title, one.origins) for one in listed(patient)] == [(event, "Cake", ["stay", "photos"])]
 

@@ -9,11 +9,12 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from apps.core.batches import batches
 from apps.core.geo import Floats, distance_m
 from apps.events.algorithms.clusters import cluster_visits, visit_reach_m
 from apps.events.algorithms.home import nights_of
 from apps.events.detection.homes import homes_of, local_times
-from apps.events.detection.sightings import STAY_SOURCES, batches, changes_to
+from apps.events.detection.sightings import STAY_SOURCES, changes_to
 from apps.events.detection.spans import Span
 from apps.events.models import Claim, ClaimKind, Event, Place, Sighting
 from apps.events.refold import places_refold

@@ -7,10 +7,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils.text import Truncator
 
+from apps.core.batches import batches
 from apps.core.dates import Precision
 from apps.events.claims import Author, claims_add
 from apps.events.detection.matching import Known, match
-from apps.events.detection.sightings import batches, changes_to, touching
+from apps.events.detection.sightings import changes_to, touching
 from apps.events.detection.spans import Span, hull, moments
 from apps.events.fold import event_fold
 from apps.events.models import Claim, ClaimKind, Event, Origin, Review, Sighting, State
@@ -142,7 +143,7 @@ def _remove(ids: list[UUID]) -> None:
 
 @transaction.atomic
 def _create(patient: Patient, found: list[tuple[Sighting, list[Event]]]) -> None:
-    events, place_of, unsaid = [], place_finder(), Testimony([])
+    events, place_of, unsaid = [], place_finder(sighting.place_id for sighting, _ in found), Testimony([])
     for sighting, _ in found:
         event = Event(patient_id=patient.id, is_screened=False, **_detected([sighting]))
         event.__dict__.update(event_fold([event], unsaid, place_of).fields)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from apps.core.batches import batches
 from apps.events.detection.picturing import pictures_update
 from apps.events.detection.placing import places_prune, places_update
 from apps.events.detection.reconcile import events_reconcile
-from apps.events.detection.sightings import batches
 from apps.events.detection.spans import ALL_TIME, Span, joined, moments
 from apps.events.detection.staying import stays_update
 from apps.events.models import Detection

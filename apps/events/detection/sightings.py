@@ -1,25 +1,18 @@
 """Reading and writing sightings."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Max, Model, QuerySet
 
+from apps.core.batches import batches
 from apps.events.detection.spans import Span, finite
 from apps.events.models import Origin, Sighting
 from apps.patients.models import Patient
 
-T = TypeVar("T")
-
-BATCH = 100  # Keeps each write transaction short.
 STAY_SOURCES = (Origin.STAY, Origin.VISIT)
 LOOSE_SOURCES = (Origin.PHOTOS, Origin.POST)
-
-
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
-    listed = list(items)
-    return (listed[at : at + BATCH] for at in range(0, len(listed), BATCH))
 
 
 def starting_in(patient: Patient, span: Span) -> QuerySet[Sighting]:
