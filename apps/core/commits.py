@@ -28,8 +28,9 @@ def shared_commit() -> Iterator[None]:
             yield
     finally:
         connection.cursor().execute("PRAGMA synchronous=FULL")
+    database = Path(connection.settings_dict["NAME"]).resolve()  # The log is beside the file, not a link to it.
     try:
-        with Path(f"{connection.settings_dict['NAME']}-wal").open("rb", buffering=0) as log:
+        with Path(f"{database}-wal").open("rb", buffering=0) as log:
             os.fsync(log)
     except OSError as error:
         raise OperationalError("The database's log could not be flushed") from error

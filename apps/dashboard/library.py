@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from apps.core.dates import Precision, When
+from apps.core.dates import Precision, When, when_parse
 from apps.core.errors import AppError
 from apps.events.claims import Author, Statement, claims_add
 from apps.events.edits import describe, member
@@ -29,12 +30,14 @@ def photos_add(*, by: Author, patient: Patient, files: Iterable[UploadedFile]) -
         except AppError as error:
             problems.append(f"{file.name}: {error}")
     photos_note(patient=patient, media=added)
-    photos_claim(by=by, media=[one for one in added if not one.is_confirmed], kind=ClaimKind.HAPPENED, yes=True)
+    claims_add(by=by, statements=[(one, ClaimKind.HAPPENED, {"yes": True}) for one in added if not one.is_confirmed])
     return added, problems
 
 
-def photos_claim(*, by: Author, media: Iterable[Media], kind: ClaimKind, **value: object) -> UUID:
-    return claims_add(by=by, statements=[(one, kind, value) for one in media])
+def photos_date(*, by: Author, media: Iterable[Media], words: str) -> UUID:
+    """Each in the zone in which it is shown, or midnight at home would be the day before further west."""
+    dates = [(one, when_parse(words, ZoneInfo(one.zone))) for one in media]
+    return claims_add(by=by, statements=[(one, ClaimKind.TIME, when.to_json()) for one, when in dates])
 
 
 def photos_shift(*, by: Author, media: Iterable[Media], by_time: timedelta) -> UUID:

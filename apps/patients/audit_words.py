@@ -45,10 +45,10 @@ _PAGES = [
     (_("the relatives"), "friendsourcing:relatives"),
     (_("a relative’s link and settings"), "friendsourcing:relative"),
     (_("a public post"), "friendsourcing:public_post"),
-    (_("the notices"), "wellbeing:notices api:notices"),
+    # Admins read the trail too, and must not learn from it that there was an unusual walk.
+    (_("the notices"), "wellbeing:notices api:notices wellbeing:walk api:unusual_walks"),
     (_("the wellbeing settings"), "wellbeing:settings"),
     (_("the familiar routes"), "wellbeing:routes wellbeing:draw api:routes api:route api:adherence"),
-    (_("an unusual walk"), "wellbeing:walk api:unusual_walks"),
     (_("activity and possible falls"), "wellbeing:activity wellbeing:upload api:activity api:falls"),
     (_("the first screen"), "reminiscence:screen_home reminiscence:screen_manifest"),
     (_("the Today screen"), "reminiscence:screen_today"),

@@ -97,3 +97,10 @@ def test_a_photos_page_says_who_sees_it(as_carer, patient, press):
     for button, words in [("company", "only with company."), ("show", "may be shown it"), ("never", "is not shown it")]:
         press(button, [media])
         assert words in as_carer.get(reverse("dashboard:photo", args=[patient.id, media.id])).text
+
+
+def test_photos_from_several_zones_dated_together_show_the_same_day(patient, press):
+    here, west = make_media_row(patient), make_media_row(patient)
+    Media.objects.filter(id=west.id).update(zone="America/Los_Angeles")
+    press("date", [here, west], when="3 May 1971")
+    assert [one.when_text for one in Media.objects.all()] == ["Monday 3 May 1971"] * 2

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from apps.core.errors import AppError
 from apps.core.forms import WhenField
-from apps.dashboard.library import photos_claim, photos_erase, photos_shift
+from apps.dashboard.library import photos_date, photos_erase, photos_shift
 from apps.dashboard.views.responses import carer, cleaned, done, page_url
 from apps.events.claims import claims_add
 from apps.events.models import ClaimKind
@@ -64,7 +64,7 @@ def change(request: Request, patient: Patient) -> HttpResponse:
     button = request.POST.get("do", "")
     if button == "date":
         when = cleaned(DateForm(request.POST))["when"]
-        action_id = photos_claim(by=by, media=media, kind=ClaimKind.TIME, **when.to_json())
+        action_id = photos_date(by=by, media=media, words=request.POST["when"])
         return done(request, _("Dated: %(when)s.") % {"when": when.text(patient.timezone) or _("unknown")}, action_id)
     if button == "shift":
         by_time = timedelta(hours=cleaned(ShiftForm(request.POST))["hours"])
