@@ -48,7 +48,7 @@ const clearBusy = () => document.querySelectorAll("form [aria-busy]").forEach((b
 
 // The button is marked rather than disabled, because a disabled button's value is not sent.
 on("submit", "form[method=post]", (form, event) => {
-  if (event.defaultPrevented) return;
+  if (event.defaultPrevented || event.submitter?.matches("[data-download]")) return;
   if (form.querySelector(".button[aria-busy]")) event.preventDefault();
   else (event.submitter ?? form.querySelector(".dropzone"))?.setAttribute("aria-busy", "true");
 });

@@ -156,7 +156,8 @@ def test_a_new_admin_is_offered_what_is_still_off(as_carer, as_admin, admin, pat
 def test_the_overview_reaches_the_missing_person_sheet_in_two_taps(as_carer, patient):
     first, second = (reverse(f"reminiscence:{name}", args=[patient.id]) for name in ("missing", "missing_pdf"))
     assert f'href="{first}"' in as_carer.get(url(patient, "overview")).text
-    assert second in as_carer.get(first).text
+    assert 'name="print"' in as_carer.get(first).text
+    assert as_carer.post(first, {"print": ""}).url == second
 
 
 def test_the_day_says_who_they_spoke_with(as_carer, patient, relative):

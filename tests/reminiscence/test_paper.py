@@ -1,5 +1,6 @@
 from datetime import date, timedelta
 
+import pytest
 from django.utils import timezone
 
 from apps.core.dates import When
@@ -80,3 +81,10 @@ def test_a_name_that_the_fonts_lack_is_never_lost(patient, as_carer):
         page = as_carer.get(url(sheet, patient))
         assert f"{patient.name}</h1>" in page.content.decode()
     assert "��� ����" in words_of(pdf_of(as_carer.get(url("book_pdf", patient))))
+
+
+@pytest.mark.parametrize(("page", "field"), [("missing", "description"), ("about", "background")])
+def test_making_a_sheet_saves_what_was_just_typed(patient, as_carer, page, field):
+    shown = as_carer.get(url(page, patient)).context["form"]
+    typed = {one.name: one.value() or "" for one in shown} | {field: "A green coat", "print": ""}
+    assert "A green coat" in words_of(pdf_of(as_carer.post(url(page, patient), typed, follow=True)))

@@ -68,13 +68,19 @@ def missing_pdf(request: Request, patient: Patient) -> HttpResponseBase:
     return _fact_sheet(request, "missing", fact_sheets.missing_sheet)
 
 
+def _saved(request: Request, sheet_route: str) -> HttpResponseBase:
+    if "print" in request.POST:
+        return redirect(sheet_route, request.patient.id)
+    messages.success(request, _("Saved."))
+    return redirect(request.path)
+
+
 @carer_view
 def about(request: Request, patient: Patient) -> HttpResponseBase:
     form = AboutForm(request.POST or None, instance=profile_of(patient))
     if form.is_valid():
         form.save()
-        messages.success(request, _("Saved."))
-        return redirect(request.path)
+        return _saved(request, "reminiscence:profile_pdf")
     return render(request, "reminiscence/about.html", {"form": form})
 
 
@@ -83,8 +89,7 @@ def missing(request: Request, patient: Patient) -> HttpResponseBase:
     form = MissingForm(request.POST or None, instance=profile_of(patient))
     if form.is_valid():
         form.save()
-        messages.success(request, _("Saved."))
-        return redirect(request.path)
+        return _saved(request, "reminiscence:missing_pdf")
     return render(request, "reminiscence/missing.html", {"form": form, "position": fact_sheets.last_position(patient)})
 
 
