@@ -12,7 +12,7 @@ from apps.core.dates import Precision, When
 from apps.core.errors import AppError
 from apps.events.claims import Author, claims_add
 from apps.events.edits import describe, event_add, event_delete, events_share, place_ensure
-from apps.events.models import State
+from apps.events.models import Event, State
 from apps.media.models import Media
 from apps.patients.access import carers_of
 from apps.patients.consent import has_consent
@@ -66,19 +66,17 @@ def activity_join(*, activity: Activity, residents: Sequence[Patient], day: date
 
 
 @transaction.atomic
-def attendance_set(*, user: User, activity: Activity, day: date, came: bool, share: bool = False) -> Attendance | None:
+def attendance_set(*, user: User, activity: Activity, day: date, came: bool, share: bool = False) -> Event | None:
     """Puts it in that resident's diary, or takes it out again. Saying the same twice changes nothing."""
     patient, by = activity.patient, Author(user=user)
     if not activity.is_on(day) or day > local_today(patient):
         raise AppError(_("It has not taken place on that day."))
-    attendance = Attendance.objects.filter(activity=activity, day=day).select_related("event").first()
-    if attendance and (not came or attendance.event.state == State.DELETED):
-        event_delete(by=by, event=attendance.event)
-        attendance.delete()
-        attendance = None
-    if not came:
-        return None
-    if attendance is None:
+    attendance, _is_new = Attendance.objects.get_or_create(patient=patient, activity=activity, day=day)
+    event = attendance.event
+    if event and (not came or event.state == State.DELETED):
+        event_delete(by=by, event=event)
+        event = None
+    if came and event is None:
         start = moment(day, activity.time, patient.zone) if activity.time else None
         when = (
             When(start, start + USUAL_LENGTH, Precision.TIME)
@@ -88,28 +86,29 @@ def attendance_set(*, user: User, activity: Activity, day: date, came: bool, sha
         place = place_ensure(by=by, patient=patient, name=activity.place_name) if activity.place_name else None
         people = [activity.visitor] if activity.visitor and not activity.visitor.has_died else []
         event, _action = event_add(by=by, patient=patient, when=when, title=activity.title, place=place, people=people)
-        attendance = Attendance.objects.create(patient=patient, activity=activity, day=day, event=event)
-    if share and not attendance.event.share:
-        events_share(by=by, events=[attendance.event])
-    return attendance
+    if event and share and not event.share:
+        events_share(by=by, events=[event])
+    attendance.event = event
+    attendance.save(update_fields=["event"])
+    return event
 
 
-def group_photo_add(*, user: User, file: UploadedFile, tagged: Sequence[Attendance]) -> list[Patient]:
+def group_photo_add(*, user: User, file: UploadedFile, tagged: Sequence[Event]) -> list[Patient]:
     """Each resident in it gets a copy of their own. Returns those whose consent is lacking.
 
     While any is, no family sees it. A relative who is also a carer sees all of a diary, so it is left out of theirs.
     """
     lacking = [one.patient for one in tagged if len(tagged) > 1 and not has_consent(one.patient, Purpose.GROUP)]
     staff = [set(carers_of(patient)) for patient in lacking]
-    copies: dict[Attendance, Media | None] = {}
-    for attendance in tagged:
+    copies: dict[Event, Media | None] = {}
+    for event in tagged:
         file.seek(0)
-        among_staff = all(set(carers_of(attendance.patient)) <= theirs for theirs in staff)
-        copies[attendance] = upload_store(attendance.patient, file, [Media.Kind.PHOTO]) if among_staff else None
+        among_staff = all(set(carers_of(event.patient)) <= theirs for theirs in staff)
+        copies[event] = upload_store(event.patient, file, [Media.Kind.PHOTO]) if among_staff else None
     group = uuid4()
     with transaction.atomic():
-        for attendance, media in copies.items():
+        for event, media in copies.items():
             if len(tagged) > 1:
-                GroupPhoto.objects.create(patient=attendance.patient, media=media, group=group, tagged=len(tagged))
-            claims_add(by=Author(user=user), statements=describe(attendance.event, media=[media] if media else []))
+                GroupPhoto.objects.create(patient=event.patient, media=media, group=group, tagged=len(tagged))
+            claims_add(by=Author(user=user), statements=describe(event, media=[media] if media else []))
     return lacking

@@ -21,7 +21,12 @@ class Gathering:
     day: date
     first_name: str
     came: int
+    noted: int
     planned: int = 0
+
+    @property
+    def is_noted(self) -> bool:
+        return self.came > 0 or self.noted >= self.planned
 
 
 @dataclass
@@ -48,9 +53,8 @@ def longest_waiting(residents: QuerySet[Patient]) -> QuerySet[Patient]:
 def gatherings(residents: QuerySet[Patient], first: date, last: date) -> list[Gathering]:
     planned = Activity.objects.filter(Q(weekly=True) | Q(day__gte=first), patient__in=residents, day__lte=last)
     noted = Attendance.objects.filter(activity__in=planned, day__range=(first, last))
-    came = {
-        (group, day): count for group, day, count in noted.values_list("activity__group", "day").annotate(Count("id"))
-    }
+    tallies = noted.values_list("activity__group", "day").annotate(Count("event"), Count("patient", distinct=True))
+    counts = {(group, day): (came, listed) for group, day, came, listed in tallies}
     plans = planned.exclude(visitor__has_died=True).values("group", "title", "day", "time", "weekly")
     days = [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
     found: dict[tuple[UUID, date], Gathering] = {}
@@ -59,7 +63,8 @@ def gatherings(residents: QuerySet[Patient], first: date, last: date) -> list[Ga
         activity.day, activity.time, activity.weekly = plan["day"], plan["time"], plan["weekly"]
         for day in filter(activity.is_on, days):
             key = activity.group, day
-            found.setdefault(key, Gathering(activity, day, plan["who"], came.get(key, 0))).planned += plan["count"]
+            gathering = found.setdefault(key, Gathering(activity, day, plan["who"], *counts.get(key, (0, 0))))
+            gathering.planned += plan["count"]
     return sorted(found.values(), key=lambda one: (one.day, str(one.activity.time), one.activity.name))
 
 

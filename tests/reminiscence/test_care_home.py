@@ -143,3 +143,12 @@ def test_a_shared_tablet_changes_resident_only_for_signed_in_staff(residents):
     assert titles(alone(tablet, "week")) == []
     assert Link.objects.get(revoked_at=None).patient == bento
     assert AuditEntry.objects.filter(route="reminiscence:hand_over", user=user).count() == 2
+
+
+def test_a_list_with_nobody_ticked_is_not_asked_for_again(residents, staff):
+    address = sing(staff, residents, came=[])
+    page = staff.get(url("care_home"))
+    assert (page.context["unnoted_count"], "Who came?" in page.text, "Nobody came" in page.text) == (0, False, True)
+    assert staff.get(address).context["came"] == set()
+    staff.post(address, {"came": [residents[0].id]})
+    assert "1 came" in staff.get(url("care_home")).text

@@ -38,11 +38,11 @@ class Activity(PatientRow):
 
 
 class Attendance(PatientRow):
-    """A plan becomes an event only when someone says that the person took part."""
+    """A plan becomes an event only when someone says that the person took part. With no event, they did not."""
 
     activity = models.ForeignKey(Activity, models.SET_NULL, null=True, related_name="attendances")
     day = models.DateField()
-    event = models.ForeignKey(Event, models.CASCADE, related_name="+")
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["activity", "day"], name="one_attendance_a_day")]

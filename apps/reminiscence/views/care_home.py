@@ -19,7 +19,7 @@ from django.views.decorators.http import require_POST
 
 from apps.core.errors import AppError
 from apps.core.forms import DateInput
-from apps.events.models import State
+from apps.events.models import Event, State
 from apps.patients.access import Request, carer_view, go_back, patients_of, user_view
 from apps.patients.audit import audit_request
 from apps.patients.models import Consent, Patient, Person, Purpose
@@ -79,7 +79,7 @@ def rounds(request: Request, residents: QuerySet[Patient]) -> HttpResponseBase:
         "today_gatherings": [one for one in planned if one.day == today],
         "coming": [one for one in planned if one.day > today],
         "earlier": [one for one in reversed(planned) if one.day < today],
-        "unnoted_count": sum(one.day < today and not one.came for one in planned),
+        "unnoted_count": sum(one.day < today and not one.is_noted for one in planned),
     }
     return render(request, "reminiscence/care_home.html", context)
 
@@ -153,7 +153,8 @@ def attendance(request: Request, residents: QuerySet[Patient], group_id: UUID, o
         noted = _attendance_save(request, plan, day, came, joined)
         is_whole = _photos_save(request, noted)
         return _audited(request, expected + joined, redirect("reminiscence:care_home" if is_whole else request.path))
-    attended = Attendance.objects.filter(activity__in=activities, day=day).exclude(event__state=State.DELETED)
+    listed = Attendance.objects.filter(activity__in=activities, day=day)
+    attended = listed.exclude(event=None).exclude(event__state=State.DELETED).values_list("patient", flat=True)
     willing = Consent.objects.filter(patient__in=residents, purpose=Purpose.GROUP, ended_at=None)
     context = {
         "activity": activities[0],
@@ -163,7 +164,7 @@ def attendance(request: Request, residents: QuerySet[Patient], group_id: UUID, o
         "repeats": any(one.weekly for one in activities),
         "others": others,
         "everyone": residents,
-        "came": {str(one) for one in attended.values_list("patient", flat=True) or [one.id for one in expected]},
+        "came": {str(one) for one in (attended if listed.exists() else [one.id for one in expected])},
         "unwilling": residents.exclude(id__in=willing.values("patient")),
     }
     return render(request, "reminiscence/attendance.html", context)
@@ -177,7 +178,7 @@ def _on_day(plan: QuerySet[Activity], day: date) -> list[Activity]:
 
 def _attendance_save(
     request: Request, plan: QuerySet[Activity], day: date, came: set[str], joined: list[Patient]
-) -> list[Attendance]:
+) -> list[Event]:
     if day > timezone.localdate():
         raise AppError(_("It has not taken place on that day."))
     activity_join(activity=plan[0], residents=joined, day=day, weekly="regulars" in request.POST)
@@ -192,7 +193,7 @@ def _attendance_save(
     return noted
 
 
-def _photos_save(request: Request, noted: list[Attendance]) -> bool:
+def _photos_save(request: Request, noted: list[Event]) -> bool:
     """False if they must be chosen again. Who came is saved by then, so a slip here loses no ticks."""
     photos, pictured = request.FILES.getlist("photos"), _ticked(request, "pictured")
     tagged = [one for one in noted if str(one.patient_id) in pictured]
