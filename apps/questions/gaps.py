@@ -61,7 +61,7 @@ def questions_make(*, patient: Patient) -> None:
         found[gap.kind, gap.about_id] = gap
     waiting = defaultdict(list)
     for key, gap in found.items():
-        if key not in existing or _is_untouched(existing[key]):
+        if (key not in existing or _is_untouched(existing[key])) and gap.rules.is_tactful(gap.subject):
             waiting[gap.subject.id in shared].append(gap)
     best = [heapq.nlargest(MOST_WAITING, gaps, key=lambda gap: gap.worth) for gaps in waiting.values()]
     _store(patient, found, {(gap.kind, gap.about_id) for gaps in best for gap in gaps}, subjects)

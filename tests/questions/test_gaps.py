@@ -38,6 +38,11 @@ def test_automatic_sending_still_holds_what_may_be_sensitive(db):
     assert (question_of(clinic, "where").state, question_of(lunch, "where").state) == ("held", "queued")
 
 
+def test_nobody_is_asked_for_a_photo_of_a_clinic_visit(patient):
+    outing(patient, place=make_place(patient, guess_type="hospital"), shared=False)
+    assert states(patient) == [(kind, "held") for kind in ("happened", "where", "who")]
+
+
 def test_home_and_ongoing_events_are_not_asked_about(patient):
     outing(patient, detected_background=True)
     outing(patient, detected_ongoing=True)

@@ -78,6 +78,10 @@ class Kind:
     def is_worth_asking(self, subject: Event | Media) -> bool:
         return True
 
+    def is_tactful(self, subject: Event | Media) -> bool:
+        """If not, no question is made, but one that somebody has seen is left as it is."""
+        return True
+
     def is_expected(self, suggestion: Suggestion) -> bool:
         """Whether a confirmed routine already supplies the answer."""
         return False

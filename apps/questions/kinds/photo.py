@@ -2,8 +2,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from apps.events.claims import Statement
-from apps.events.models import ClaimKind
+from apps.events.models import ClaimKind, Event
 from apps.media.models import Media
+from apps.ontology.place_types import is_sensitive
 from apps.patients.models import Person
 from apps.questions.kinds.base import Kind, Reading, Reply, Value
 from apps.questions.models import Question
@@ -22,6 +23,10 @@ class Photo(Kind):
             ?event a rm:Event .
             FILTER NOT EXISTS { ?event rm:hasMedia ?picture . ?picture a rm:Photo }
         }"""
+
+    def is_tactful(self, subject: Event | Media) -> bool:
+        place = subject.place if isinstance(subject, Event) else None
+        return not (subject.is_held or (place and is_sensitive(place.type)))
 
     def read(self, question: Question, reply: Reply, author: Person | None) -> Reading:
         ids = [str(one.id) for one in reply.media if one.kind != Media.Kind.AUDIO]
