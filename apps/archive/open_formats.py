@@ -8,6 +8,7 @@ import numpy as np
 
 from apps.core.dates import Precision
 from apps.core.fixes import Fixes
+from apps.events.labels import plain_title
 from apps.events.models import Event
 from apps.ingestion.tracks import track_by_day
 from apps.patients.models import Patient
@@ -61,7 +62,7 @@ def calendar_of(patient: Patient) -> bytes:
             "dtstamp": event.created_at,
             "dtstart": start,
             "dtend": end,
-            "summary": event.title or place or "An outing",
+            "summary": event.title or place or plain_title(event),
             "location": place,
             "geo": event.lat is not None and (event.lat, event.lon),
             "description": ", ".join(person.name for person in event.people.all()),

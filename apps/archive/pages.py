@@ -12,9 +12,9 @@ from django.contrib.staticfiles import finders
 from django.db.models import prefetch_related_objects
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from apps.core.dates import Precision
+from apps.events.labels import plain_title
 from apps.events.models import Claim, ClaimKind, Event
 from apps.media.models import Media
 from apps.patients.models import Level, Patient, Person
@@ -53,7 +53,7 @@ def pages_of(patient: Patient, pictures: dict[UUID, dict[str, Any]]) -> Iterator
                 "month": start.date().replace(day=1) if start and row.precision in _WITHIN_A_MONTH else None,
                 "when": row.when.text(row.zone),
                 "clock": f"{start:%H:%M}" if start and row.precision == Precision.TIME else "",
-                "title": row.title or (place and place.name) or (_("An outing") if isinstance(row, Event) else ""),
+                "title": row.title or (place and place.name) or (plain_title(row) if isinstance(row, Event) else ""),
                 "place": place,
                 "pictures": [{"media": one, **pictures.get(one.id, {})} for one in shown],
                 "stories": [story for one in dict.fromkeys((row, *shown)) for story in stories[one.id]],

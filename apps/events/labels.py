@@ -80,10 +80,17 @@ def event_title(event: Event) -> str:
         return _("At home")
     if event.place and (event.place.name or event.place.guess_name or event.place.is_home):
         return place_title(event.place)
-    if not event.origins:
+    if not event.origins and event.precision == Precision.TIME:
         return _("An event")
     if event.origins == [Origin.PHOTOS]:
         return _("Some photos")
+    return plain_title(event)
+
+
+def plain_title(event: Event) -> str:
+    """For an event with no title and no named place. It holds no guess, so anyone may read it."""
+    if event.precision != Precision.TIME:
+        return _("A memory")
     if nights := _nights(event):
         return ngettext("A night away", "%(count)d nights away", nights) % {"count": nights}
     return _("An outing")

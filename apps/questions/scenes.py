@@ -12,7 +12,7 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from apps.core.dates import Precision
-from apps.events.labels import event_title
+from apps.events.labels import event_title, plain_title
 from apps.events.mentions import names_hidden
 from apps.events.models import Event
 from apps.media.models import Media
@@ -41,6 +41,10 @@ class Scene:
     def carers_title(self) -> str:
         """As the diary words it, which may be a guess."""
         return event_title(self.subject) if isinstance(self.subject, Event) else self.title or _("An old picture")
+
+    @property
+    def heading(self) -> str:
+        return self.title or (plain_title(self.subject) if isinstance(self.subject, Event) else _("A memory"))
 
     @property
     def caption(self) -> str:

@@ -37,6 +37,11 @@ def test_relatives_see_no_position_and_nothing_hidden_unshared_or_ongoing(patien
         assert not any(word in html for word in ("SECRET", "38.71", "-9.14"))
 
 
+def test_a_night_away_is_called_so_in_the_feed(patient, client, url):
+    events_share(by=by_carer(patient), events=[make_event(patient, days_ago(3), 20 * 60)])
+    assert "<h2>A night away</h2>" in client.get(url("feed")).text
+
+
 def test_unsharing_closes_a_question_at_once(patient, client, url):
     event = outing(patient)
     question = question_of(event, "where")
