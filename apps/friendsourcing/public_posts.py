@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from apps.core.addresses import base_url
@@ -67,7 +68,8 @@ def post_draft(question: Question) -> tuple[str, Media | None]:
     start, zone = question.subject.start, question.subject.zone
     # A day and an hour would show when the person is away from home.
     when = question.subject.when.text(zone) if question.subject.precision not in ("time", "day") else ""
-    parts = [question.text, when or (str(start.year) if start else ""), choices, _("Please answer in a comment.")]
+    dated = capfirst(when) or (str(start.year) if start else "")
+    parts = [question.text, dated, choices, _("Please answer in a comment.")]
     with transaction.atomic():
         _share(question, Author())
         picture = _public_picture(question)

@@ -49,7 +49,7 @@ def _heading(part: DayPart) -> Heading:
         "night": _("%(weekday)s night") % weekday,
     }
     words = format_date(part.day, _("l j F Y") if part.name == "small_hours" else _("j F Y"))
-    return Heading(part, capfirst(titles[part.name]), words)
+    return Heading(part, capfirst(titles[part.name]), capfirst(words))
 
 
 def good_moment(audience: Audience, today: date) -> Card | None:

@@ -4,6 +4,7 @@ from datetime import time
 
 from django.utils.dates import WEEKDAYS, WEEKDAYS_ABBR
 from django.utils.formats import time_format
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -43,9 +44,10 @@ def days_text(schedule: Schedule) -> str:
         return _("Day %(day)d of the month") % {"day": schedule.month_day}
     weekday = {"weekday": WEEKDAYS[schedule.weekdays[0]]}
     if schedule.nth:
-        return NTH_WEEKDAY[schedule.nth] % weekday
+        return capfirst(NTH_WEEKDAY[schedule.nth] % weekday)
     if schedule.every_weeks > 1:
-        return (_("Every other %(weekday)s") if schedule.every_weeks == 2 else _("Every fourth %(weekday)s")) % weekday
+        every = _("Every other %(weekday)s") if schedule.every_weeks == 2 else _("Every fourth %(weekday)s")
+        return capfirst(every % weekday)
     named = {EVERY_DAY: _("Most days"), EVERY_DAY[:5]: _("Monday to Friday"), EVERY_DAY[5:]: _("Weekends")}
     if schedule.weekdays in named:
         return named[schedule.weekdays]

@@ -72,3 +72,8 @@ def test_an_unclear_date_is_refused_with_its_cause(typed, cause):
 @pytest.mark.parametrize("typed", ["May 1971", "summer 1968", "1954", "the 1950s", "1975–1980"])
 def test_a_period_typed_at_home_reads_the_same_for_a_photo_taken_abroad(typed, zone):
     assert when_parse(typed, ZoneInfo("Europe/Lisbon")).text(zone) == typed
+
+
+def test_portuguese_months_and_weekdays_are_in_lower_case():
+    with translation.override("pt"):
+        assert when_parse("15 June 1968").text("UTC") == "sábado, 15 de junho de 1968"
