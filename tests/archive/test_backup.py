@@ -74,7 +74,10 @@ def test_links_stay_paused_until_an_admin_has_reviewed_them(world, client, tmp_p
     earlier = backup_restore(tmp_path / "all.zip", force=True)
     assert earlier.exists()
     assert client.get(f"/r/{world['token']}/").status_code == 503
-    signed_in(User.objects.get(id=world["user_id"])).post(reverse("archive:resume"), {"revoke": world["link_id"]})
+    admin, overview = signed_in(User.objects.get(id=world["user_id"])), f"/p/{world['patient_id']}/"
+    assert "Review them and resume" in admin.get(overview).text
+    admin.post(reverse("archive:resume"), {"revoke": world["link_id"]})
+    assert "Review them and resume" not in admin.get(overview).text
     assert client.get(f"/r/{world['token']}/").status_code == 200
     assert link_open(world["screen_token"], screen=True) is None
 
