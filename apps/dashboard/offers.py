@@ -24,7 +24,7 @@ class Offer:
 
 
 def setup_offers(user: User, patient: Patient, site: Site) -> list[Offer]:
-    if not user.is_admin or patient.is_demo or timezone.now() - patient.created_at > OFFERED_FOR:
+    if not user.is_admin or patient.is_demo or patient.memorial or timezone.now() - patient.created_at > OFFERED_FOR:
         return []
     offers = []
     if not site.network_address and reach_of(base_url()) == "computer":

@@ -203,3 +203,10 @@ def test_a_wedding_day_does_not_become_the_latest_week(as_carer, patient):
 def test_the_overview_asks_about_the_newest_events(as_carer, patient):
     events = [make_event(patient, NOON + 2 * n * HOUR) for n in range(5)]
     assert as_carer.get(url(patient, "overview")).context["to_look_at"] == events[:1:-1]
+
+
+def test_after_a_death_the_overview_urges_nothing(as_carer, patient):
+    patient.memorial = True
+    patient.save()
+    page = as_carer.get(url(patient, "overview")).text
+    assert [words in page for words in ("Memorial mode", "Where to begin", "Worth setting up")] == [True, False, False]
