@@ -54,7 +54,8 @@ def test_erasing_a_contributor_removes_their_words_and_pictures_only(patient, re
     edits.visibility_set(by=by_carer(patient), subject=picture, level="company")
     lost = Message.objects.create(patient=patient, person=relative, channel="email", purpose="question", key="lost")
     message_give_up(message=lost, was=lost.state, state=Message.State.FAILED)
-    erase("archive:person_erase", patient.id, relative.id, name="Maria")
+    page = erase("archive:person_erase", patient.id, relative.id, name="Maria")
+    assert f'href="{reverse("dashboard:people", args=[patient.id])}"' in page.text
     event.refresh_from_db()
     assert (event.title, event.people.count(), event.media.count(), every_file()) == ("Lunch", 0, 0, {})
     rows = str(every_row())
