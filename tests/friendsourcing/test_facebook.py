@@ -128,7 +128,7 @@ def test_an_expired_token_stops_the_channel_and_says_how_to_reconnect(picture, g
     graph.fail("photos", refusal(190, 463))
     assert post(question_of(picture, "when")) is None
     assert (Channel.objects.get().needs_reconnect, Message.objects.get().state) == (True, "waiting")
-    assert "no longer accepts the Page token" in as_admin.get(reverse("friendsourcing:channel", args=["facebook"])).text
+    assert "does not accept the token" in as_admin.get(reverse("friendsourcing:channel", args=["facebook"])).text
 
 
 def test_only_a_signed_webhook_prompts_a_reading(picture, graph, post, work, client, as_admin):

@@ -186,6 +186,11 @@ def test_a_second_listener_waits_for_the_first(bot, hear):
     assert (hear(), Listener().poll(wait_s=0), hear()) == (0, listening.IDLE_S, 0)
 
 
+def test_pairing_a_group_says_to_choose_it(patient, as_carer, bot):
+    page = as_carer.post(f"/p/{patient.id}/relatives/", {"action": "pair"}, follow=True).text
+    assert ("?startgroup=" in page, "Choose the family’s group" in page, "Press Start" in page) == (True, True, False)
+
+
 def test_notices_go_to_the_carers_own_chat_and_never_to_a_group(patient, carer, group, pair, bot, work):
     assert pair(-77, user=carer) is None
     pair(55, user=carer)

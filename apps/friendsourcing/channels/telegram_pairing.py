@@ -40,6 +40,7 @@ def pairing_state(**owner: Any) -> dict[str, Any]:
     verb = "startgroup" if waiting and waiting.is_group else "start"
     return {
         "bot": bot,
+        "is_group": verb == "startgroup",
         "chat": chats.exclude(chat_id=None).first(),
         "url": waiting and f"https://t.me/{bot}?{verb}={waiting.pairing_code}",
     }

@@ -20,7 +20,7 @@ COMMENT_FIELDS = "id,message,created_time,from,attachment,message_tags,is_hidden
 MAX_PAGES = 50
 RATE_LIMIT_CODES = {4, 17, 32, 341, 613, 80001}
 RECONNECT = (
-    "Facebook no longer accepts the Page token. In Meta's Graph API Explorer, make a new user token with "
+    "Facebook does not accept the token. In Meta's Graph API Explorer, make a new user token with "
     "pages_show_list, pages_manage_posts, pages_read_engagement and pages_read_user_content, and enter it here."
 )
 

@@ -96,7 +96,7 @@ class PushForm(forms.Form):
     contact = forms.EmailField(
         label=_("Contact address"),
         required=False,
-        help_text=_("Push services require one, to write to if something goes wrong."),
+        help_text=_("An e-mail address, which push services require so that they can write if something goes wrong."),
     )
 
     def clean(self) -> dict[str, Any]:
