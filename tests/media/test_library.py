@@ -104,3 +104,10 @@ def test_photos_from_several_zones_dated_together_show_the_same_day(patient, pre
     Media.objects.filter(id=west.id).update(zone="America/Los_Angeles")
     press("date", [here, west], when="3 May 1971")
     assert [one.when_text for one in Media.objects.all()] == ["Monday 3 May 1971"] * 2
+
+
+def test_a_photo_alone_under_its_date_takes_no_row_of_its_own(as_carer, patient):
+    for days in (0, 0, 100, 200):
+        make_media_row(patient, taken=NOON - timedelta(days=days))
+    page = as_carer.get(reverse("dashboard:library", args=[patient.id])).text
+    assert (page.count(' lone"'), page.count("Tick all")) == (2, 1)
