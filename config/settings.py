@@ -6,6 +6,8 @@ from typing import Any
 import environ
 from platformdirs import user_data_path
 
+from apps.core.logs import is_news
+from config.assets import fingerprint
 from config.secret import secret_key
 
 env = environ.Env()
@@ -117,10 +119,10 @@ MAX_REQUEST_BYTES = 8 * 2**30
 BACKUP_DIR = Path(env.str("REMEMBERME_BACKUP_DIR", "") or DATA_DIR / "backups")
 BEFORE_MIGRATING = "apps.archive.schedule.backup_make"
 
-STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]
+STATIC_URL = f"/static/{fingerprint(ASSET_DIR / 'static')}/"
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 3600
+WHITENOISE_MAX_AGE = 30 * 86400
 
 AUTH_USER_MODEL = "patients.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -176,7 +178,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"discreet": {"()": "apps.core.logs.DiscreetFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "filters": {"news": {"()": "django.utils.log.CallbackFilter", "callback": is_news}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet", "filters": ["news"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         # Their warnings repeat request paths and outside URLs, which hold secrets.

@@ -13,6 +13,7 @@ import boto3
 import psycopg
 import pytest
 import requests
+from django.conf import settings
 from moto.server import ThreadedMotoServer
 
 from tests.installation import ROOT, Installation, Redis, free_port, postgres_database, wait_for
@@ -137,4 +138,4 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
         overview = session.post(link, form).url
         wait_for(lambda: "HX-Refresh" in session.get(f"{overview}working/").headers, 240)
         assert "The Blue Teapot" in session.get(f"{overview}places/").text
-        assert session.get(f"{site.url}/static/css/base.css").ok
+        assert session.get(f"{site.url}{settings.STATIC_URL}css/base.css").ok

@@ -16,7 +16,7 @@ from apps.archive.files import files_under
 from apps.archive.schedule import backup_make
 from apps.archive.tables import rows_insert, rows_read
 from apps.core.errors import AppError
-from apps.core.models import Site
+from apps.core.models import Heartbeat, Site
 from apps.patients.models import Patient, User
 
 
@@ -32,7 +32,7 @@ def backup_restore(path: Path, *, force: bool = False) -> Path | None:
             raise AppError("This installation is not empty. Add --force to replace everything in it.")
         earlier = backup_make("before-restore") if in_use else None
         restored = _files_restore(package, pool)
-        served_url = Site.load().served_url
+        served_url, heartbeats = Site.load().served_url, list(Heartbeat.objects.all())
         if manifest["migrations"] != packages.applied_migrations():
             _empty()
             _migrate_back_to(manifest["migrations"])
@@ -43,6 +43,7 @@ def backup_restore(path: Path, *, force: bool = False) -> Path | None:
             site.objects.update_or_create(
                 id=Site.ID, defaults={"paused": True, "network_address": "", "served_url": served_url}
             )
+            Heartbeat.objects.bulk_create(heartbeats, ignore_conflicts=True)  # The workers have not stopped.
             registry.get_model("core.Job").objects.update(lock=None, lease_until=None)
         _key_restore(package.read(KEY))
     call_command("migrate", verbosity=0, skip_checks=True)

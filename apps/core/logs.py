@@ -7,6 +7,11 @@ def describe_failure(error: BaseException) -> str:
     return "".join(traceback.format_tb(error.__traceback__)) + type(error).__qualname__
 
 
+def is_news(record: logging.LogRecord) -> bool:
+    """A 503 is our own "not now", which a paused screen would otherwise have logged every few seconds."""
+    return getattr(record, "status_code", None) != 503
+
+
 class DiscreetFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         message = record.getMessage()

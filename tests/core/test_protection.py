@@ -7,6 +7,7 @@ from django.urls import reverse
 from apps.core.addresses import base_url, reach_of
 from apps.core.logs import DiscreetFormatter
 from apps.core.models import Site
+from config.assets import fingerprint
 
 pytestmark = pytest.mark.django_db
 
@@ -81,3 +82,11 @@ def test_secrets_are_encrypted_in_the_database(carer):
 
 def test_text_that_no_database_can_store_is_refused(as_carer, patient):
     assert as_carer.post(reverse("patients:screens", args=[patient.id]), {"label": "a\0b"}).status_code == 400
+
+
+def test_a_changed_file_gives_the_static_files_new_addresses(tmp_path):
+    (tmp_path / "css").mkdir()
+    (style := tmp_path / "css" / "base.css").write_text("a { color: red }")
+    before = fingerprint(tmp_path)
+    style.write_text("a { color: tan }")
+    assert fingerprint(tmp_path) != before

@@ -115,8 +115,8 @@ def test_decimal_commas_between_comma_separators_are_refused_not_misread():
 
 
 def test_a_missing_column_or_unreadable_time_is_named():
-    assert "no column named time." in read(CLEAN.replace("time", "moment"))[0].problem
-    assert "no column named time or lat or lon" in read(CLEAN.partition("\n")[2])[0].problem
+    assert "no column named “time”." in read(CLEAN.replace("time", "moment"))[0].problem
+    assert "no column named “time” or “lat” or “lon”" in read(CLEAN.partition("\n")[2])[0].problem
     assert "Row 2 has “noon”" in read("time,lat,lon\nnoon,1,1\n")[0].problem
 
 

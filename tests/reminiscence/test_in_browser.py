@@ -110,7 +110,7 @@ def test_today_stays_right_offline_through_midnight_and_a_clock_change(patient, 
         page.goto(url("screen_phone"))
         expect(heading(page)).to_have_text("Saturday evening")
         page.evaluate("""async () => {
-          const last = "/static/js/reminiscence/today.js";
+          const last = document.querySelector("script[src$='/today.js']").src;
           while (!(await caches.match(last))) await new Promise((done) => setTimeout(done, 100));
         }""")
         page.context.set_offline(True)

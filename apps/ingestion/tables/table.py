@@ -159,6 +159,6 @@ def _found(read: Callable[[Wanted], Iterator[Cells]], wanted: Wanted) -> Iterato
         return chain([first], blocks)
     missing = [name for name in wanted.required if not next(read(Wanted(wanted.columns, [name])), None)]
     raise AppError(
-        f"The table has no column named {' or '.join(missing or wanted.required)}. "
+        f"The table has no column named “{'” or “'.join(missing or wanted.required)}”. "
         f"A row above the values must name the columns: {', '.join(wanted.required)}."
     )

@@ -21,7 +21,7 @@ class WhenTaken(Kind):
     wording = _("About when was this?")
     hint = _("Reply with a year, or as near as you know.")
     field_label = _("Or more exactly, such as summer 1968")
-    weight = 0.9
+    weight = 1.1  # Until it has a date, a picture has no place in the life story.
     for_pictures = True
     fills = "when"
     query = "SELECT ?event WHERE { ?event a rm:Event . FILTER NOT EXISTS { ?event rm:hasTime ?time } }"
