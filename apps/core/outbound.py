@@ -12,7 +12,7 @@ from requests.adapters import HTTPAdapter
 
 from apps.core.errors import AppError
 
-USER_AGENT = "RememberMe/0.1 (self-hosted family diary)"
+USER_AGENT = "RememberMe/0.2 (self-hosted family diary)"
 TIMEOUT_S = 20
 DOWNLOAD_S = 120
 
