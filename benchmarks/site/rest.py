@@ -20,14 +20,13 @@ def cpu_s(web: psutil.Process) -> float:
 
 def main() -> None:
     from apps.core.jobs import is_working
-    from apps.core.models import Job
     from apps.dashboard.demo.lifecycle import demo_start
 
     patient = demo_start(carers=[])
     with served() as (server, _):
         print(f"The demo took {wait_until(lambda: not is_working(patient.id)):.0f} s")
         web = psutil.Process(server.pid)
-        wait_until(lambda: not Job.objects.filter(patient_id=patient.id).exists() and len(web.children()) == 1)
+        wait_until(lambda: not is_working(patient.id) and len(web.children()) == 1)
         before_s = cpu_s(web)
         time.sleep(WATCHING_S)
         share = (cpu_s(web) - before_s) / WATCHING_S
