@@ -80,6 +80,7 @@ def sign_in(live_server):
 
 def assert_accessible(page, *, enhanced_contrast=False):
     """No axe violation of WCAG 2.2 AA, and no sideways scrolling. `enhanced_contrast` asks for 7:1."""
+    page.wait_for_load_state()  # A click returns before the next page has its styles.
     options = {
         "runOnly": WCAG_AA,
         "rules": {"color-contrast-enhanced": {"enabled": enhanced_contrast}},
