@@ -131,8 +131,8 @@ def _finish(job: Job, kind: JobKind, *, changed: bool) -> None:
     if kind.every_s and job.patient_id is None:
         job_enqueue(job.kind, delay_s=kind.every_s)
     # This run has also done what an abandoned twin could not.
-    twin = Q(kind=job.kind, patient_id=job.patient_id, key=job.key, given_up=True)
-    Job.objects.filter(Q(id=job.id, attempts=job.attempts) | twin).delete()
+    twins = Job.objects.filter(kind=job.kind, patient_id=job.patient_id, key=job.key, given_up=True)
+    (_ours(job) | twins).delete()
 
 
 def _fail(job: Job, kind: JobKind, error: Exception) -> None:

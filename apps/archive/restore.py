@@ -32,7 +32,7 @@ def backup_restore(path: Path, *, force: bool = False) -> Path | None:
             raise AppError("This installation is not empty. Add --force to replace everything in it.")
         earlier = backup_make("before-restore") if in_use else None
         restored = _files_restore(package, pool)
-        served_url, heartbeats = Site.load().served_url, list(Heartbeat.objects.all())
+        served_url = Site.load().served_url
         if manifest["migrations"] != packages.applied_migrations():
             _empty()
             _migrate_back_to(manifest["migrations"])
@@ -43,7 +43,6 @@ def backup_restore(path: Path, *, force: bool = False) -> Path | None:
             site.objects.update_or_create(
                 id=Site.ID, defaults={"paused": True, "network_address": "", "served_url": served_url}
             )
-            Heartbeat.objects.bulk_create(heartbeats, ignore_conflicts=True)  # The workers have not stopped.
             registry.get_model("core.Job").objects.update(lock=None, lease_until=None)
         _key_restore(package.read(KEY))
     call_command("migrate", verbosity=0, skip_checks=True)
@@ -62,6 +61,7 @@ def _files_restore(package: ZipFile, pool: dict[str, Path]) -> set[str]:
 
 def _empty() -> None:
     ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    ours.remove(Heartbeat._meta.db_table)  # The workers run on through a restore.
     tables = sorted(ours & set(connection.introspection.table_names()))
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
 

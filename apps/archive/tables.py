@@ -58,7 +58,7 @@ def rows_read(source: IO[bytes]) -> Iterator[dict[str, Any]]:
 
 def rows_insert(model: Any, rows: Iterable[dict[str, Any]]) -> None:
     """A column that the rows lack gets its default. Building models for `bulk_create` takes five times as long."""
-    rows, database = iter(rows), connections[DEFAULT_DB_ALIAS]
+    database = connections[DEFAULT_DB_ALIAS]
     known = {field.attname: field for field in model._meta.concrete_fields}
     for batch in batches(rows, BATCH):
         fields = [known[name] for name in batch[0]]

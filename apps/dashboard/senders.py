@@ -8,8 +8,8 @@ from django.http import HttpRequest
 from apps.core.tokens import row_in_token
 from apps.ingestion.live.devices import secret_in_header
 from apps.ingestion.models import Device
+from apps.patients.api_tokens import valid_api_tokens
 from apps.patients.links import SCREEN_COOKIE, open_links
-from apps.patients.models import ApiToken
 
 PATH_PARTS = 5  # No secret stands deeper in a path.
 
@@ -20,7 +20,7 @@ def is_known_sender(request: HttpRequest) -> bool:
     holders = {
         "link": open_links(),
         "device": Device.objects.filter(revoked_at=None),
-        "api": ApiToken.objects.filter(user__is_active=True),
+        "api": valid_api_tokens(),
     }
     return get_user(request).is_authenticated or any(
         row_in_token(purpose, secret, rows) for purpose, rows in holders.items() for secret in secrets

@@ -98,7 +98,7 @@ def plain_title(event: Event) -> str:
 
 def _nights(event: Event) -> int:
     """How often it was three in the morning, if it lasted long enough to have been slept through."""
-    if event.precision != Precision.TIME or not (event.start and event.end) or event.end - event.start < SHORTEST_NIGHT:
+    if not (event.start and event.end) or event.end - event.start < SHORTEST_NIGHT:
         return 0
     first, last = ((local(event, moment) - DEAD_OF_NIGHT).date() for moment in (event.start, event.end))
     return (last - first).days

@@ -1,3 +1,4 @@
+from django.db.models import QuerySet
 from drf_spectacular.authentication import TokenScheme
 from rest_framework import authentication, exceptions
 
@@ -5,12 +6,15 @@ from apps.core.tokens import row_in_token
 from apps.patients.models import ApiToken, User
 
 
+def valid_api_tokens() -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(user__is_active=True)
+
+
 class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        tokens = ApiToken.objects.select_related("user").filter(user__is_active=True)
-        if token := row_in_token("api", key, tokens):
+        if token := row_in_token("api", key, valid_api_tokens().select_related("user")):
             return token.user, token
         raise exceptions.AuthenticationFailed("This token is not valid.")
 

@@ -15,6 +15,7 @@ from apps.core.jobs import job_enqueue
 from apps.events.claims import Author, claims_add, claims_withdraw
 from apps.events.models import Claim, ClaimKind, Event
 from apps.ingestion.changes import moment
+from apps.ingestion.live.resting import RESTING_DETECTED_AFTER_S
 from apps.ingestion.models import TrackDay
 from apps.ingestion.tracks import track_read
 from apps.patients.models import Notice, Patient
@@ -32,7 +33,7 @@ LONGEST_OUTING = timedelta(hours=12)
 MARGIN = timedelta(minutes=10)
 USUAL_LAPS_WITHIN_M = 300
 # Longer than a resting phone's stay lags behind, and shorter than a walk takes to become unusual.
-SEEN_AT_HOME_WITHIN = timedelta(minutes=6)
+SEEN_AT_HOME_WITHIN = timedelta(seconds=RESTING_DETECTED_AFTER_S + 60)
 AT_HOME_EVERY_S = 600
 
 

@@ -18,12 +18,14 @@ from apps.archive.restore import backup_restore
 from apps.archive.tables import snapshot
 from apps.core.database import database_prepare
 from apps.core.errors import AppError
+from apps.core.models import Heartbeat
 from apps.ingestion.models import UploadPart
 from apps.patients.links import link_open
 from apps.patients.models import Patient, Person, User
 from tests.archive.contents import every_file, every_row
 from tests.factories import make_patient, make_person, signed_in
 from tests.world import plant
+from workers.runner import heartbeat_record
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -67,6 +69,13 @@ def test_a_backup_that_holds_uploads_and_archives_brings_them_back_with_their_ro
     backup_restore(tmp_path / "all.zip", force=True)
     assert Export.objects.exists()
     assert UploadPart.objects.exists()
+
+
+def test_a_restore_does_not_make_the_workers_look_stopped(patient, tmp_path):
+    backup_write(tmp_path / "all.zip")
+    heartbeat_record("quick")
+    backup_restore(tmp_path / "all.zip", force=True)
+    assert Heartbeat.objects.get().queue == "quick"
 
 
 def test_links_stay_paused_until_an_admin_has_reviewed_them(world, client, tmp_path):

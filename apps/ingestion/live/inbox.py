@@ -89,9 +89,7 @@ def inbox_file_soon(patient_id: UUID) -> None:
 def inbox_file(*, patient: Patient) -> None:
     """Rows go only after their fixes are in the track; filing them twice changes nothing."""
     waiting = Delivery.objects.filter(patient=patient).values_list("id", "device_id", "columns")
-    is_full = True
-    while is_full and (rows := list(waiting[:_DELIVERIES_PER_WRITE])):
-        is_full = len(rows) == _DELIVERIES_PER_WRITE  # Whatever arrives meanwhile asks for a job of its own.
+    while rows := list(waiting[:_DELIVERIES_PER_WRITE]):
         by_device = defaultdict(list)
         for _, device_id, columns in rows:
             by_device[device_id].append(Fixes.of(*columns))
@@ -102,3 +100,5 @@ def inbox_file(*, patient: Patient) -> None:
             track_store(patient=patient, fixes=fixes, source=f"device:{device_id}", detect_after_s=wait_s)
             photos_rezone(patient=patient, start=moment(fixes.time_s.min()), end=moment(fixes.time_s.max()))
         Delivery.objects.filter(id__in=[row[0] for row in rows]).delete()
+        if len(rows) < _DELIVERIES_PER_WRITE:
+            return  # Whatever has arrived meanwhile asked for a job of its own.
